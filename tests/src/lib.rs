@@ -1,0 +1,32 @@
+//! What the black-box tests, the real-client tests and the benchmark stand on.
+
+#![expect(
+    clippy::expect_used,
+    clippy::panic,
+    reason = "a test helper fails the test that called it"
+)]
+
+mod answer;
+mod binaries;
+mod payload;
+mod sandbox;
+
+use std::path::{Path, PathBuf};
+
+pub use answer::Answer;
+pub use binaries::{binaries, binary};
+pub use sandbox::Sandbox;
+pub use serde_json::{Value, json};
+
+/// The root of this repository.
+pub fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("tests/ lies in the workspace")
+}
+
+/// A file or folder under `tests/fixtures`, such as `payloads/claude-code/Stop.json`.
+#[track_caller]
+pub fn fixture(path: &str) -> PathBuf {
+    let file = workspace().join("tests/fixtures").join(path);
+    assert!(file.exists(), "no fixture {path}");
+    file
+}

@@ -1,0 +1,3 @@
+//! Runs the built binaries as a host or a user would. One module per topic.
+
+#![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "helpers of tests")]
