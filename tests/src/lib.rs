@@ -8,6 +8,8 @@
 
 mod answer;
 mod binaries;
+#[cfg(target_os = "linux")]
+mod client;
 mod payload;
 mod sandbox;
 
@@ -15,6 +17,8 @@ use std::path::{Path, PathBuf};
 
 pub use answer::Answer;
 pub use binaries::{binaries, binary};
+#[cfg(target_os = "linux")]
+pub use client::{Agent, Client, Host, Seen};
 pub use sandbox::Sandbox;
 pub use serde_json::{Value, json};
 
