@@ -5,7 +5,10 @@ use super::Word;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Argument<'a> {
     /// `--name`, `--name=value`, `--name value`, `-n`, `-n value` or `-nvalue`.
-    Flag { name: &'a str, value: Option<&'a str> },
+    Flag {
+        name: &'a str,
+        value: Option<&'a str>,
+    },
     Operand(&'a Word),
     /// `--`. What follows is split as before, since many programs hand it on to another.
     Separator,

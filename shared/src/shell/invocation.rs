@@ -74,7 +74,9 @@ impl Directory {
         match self {
             _ if target.dynamic => Self::Unknown,
             Self::At(path) => Self::At(path.join(&target.text)),
-            Self::Unknown if Path::new(&target.text).is_absolute() => Self::At((&target.text).into()),
+            Self::Unknown if Path::new(&target.text).is_absolute() => {
+                Self::At((&target.text).into())
+            }
             Self::Unknown => Self::Unknown,
         }
     }

@@ -1,0 +1,85 @@
+//! `.gates.toml` over the user's `config.toml`, as one typed value.
+
+mod diagnose;
+mod layers;
+mod pull_requests;
+mod version;
+
+use serde::Deserialize;
+
+pub use layers::{Layer, Loaded, Origin, PROJECT_FILE, layers, load};
+pub use version::Version;
+
+use crate::shell::UserWrapper;
+
+/// What happens when a gate would block.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    #[default]
+    Block,
+    Ask,
+    Warn,
+    Off,
+}
+
+/// The table of a gate that has no options of its own.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ModeOnly {
+    pub mode: Mode,
+}
+
+/// Declares [`Config`] with one table for each gate. Each table's type has a `mode`.
+macro_rules! gate_tables {
+    ($($name:literal => $field:ident: $options:ty,)*) => {
+        #[derive(Debug, Default, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct Config {
+            /// The oldest release that the project's files are written for.
+            pub min_version: Option<Version>,
+            pub wrappers: Vec<UserWrapper>,
+            $(#[serde(rename = $name)] pub $field: $options,)*
+        }
+
+        impl Config {
+            pub fn mode(&self, gate: &str) -> Mode {
+                match gate {
+                    $($name => self.$field.mode,)*
+                    _ => Mode::default(),
+                }
+            }
+        }
+    };
+}
+
+gate_tables! {
+    "block-spin-wait" => spin_wait: ModeOnly,
+
+    "block-unscoped-tests" => unscoped_tests: ModeOnly,
+
+    "pr-guidance-gate" => pr_guidance: pull_requests::GuidanceOptions,
+
+    "pr-review-gate" => pr_review: ModeOnly,
+
+    "require-outstanding-sweep" => sweep: ModeOnly,
+
+    "rfc-gate" => rfc: ModeOnly,
+
+    "context-gate" => context: ModeOnly,
+
+    "workflow-gate" => workflow: ModeOnly,
+
+    "context-bundle-capture" => audit: ModeOnly,
+}
+
+/// Keys that make a hook run a program, or that a cloned project has no business setting.
+const USER_ONLY: &[&[&str]] =
+    &[&["require-outstanding-sweep", "classifier"], &["context-bundle-capture"]];
+
+impl Config {
+    /// What types cannot say: the parts of both files must fit together.
+    fn validate(&self) -> Result<(), String> {
+        Ok(())
+    }
+}

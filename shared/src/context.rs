@@ -1,0 +1,117 @@
+//! All that a gate may know besides the event. Each part is read only when it is asked for.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::SystemTime;
+
+use crate::config::{self, Config, Loaded};
+use crate::shell::{self, Invocation, Script, Unreadable};
+use crate::state::State;
+use crate::{Event, Fault, WorkTree, text};
+
+/// What stays the same from one event to the next.
+pub struct Environment {
+    state: State,
+    projects: RefCell<BTreeMap<PathBuf, Rc<Project>>>,
+}
+
+struct Project {
+    tree: WorkTree,
+    config: Loaded,
+}
+
+impl Environment {
+    pub fn new(state: State) -> Self {
+        Self { state, projects: RefCell::default() }
+    }
+
+    pub fn context<'a>(&'a self, event: &'a Event) -> Context<'a> {
+        Context { event, environment: self, script: OnceCell::new(), tolerated: OnceCell::new() }
+    }
+
+    fn project(&self, folder: &Path) -> Rc<Project> {
+        if let Some(known) = self.projects.borrow().get(folder) {
+            return Rc::clone(known);
+        }
+        let tree = WorkTree::containing(folder);
+        let mut projects = self.projects.borrow_mut();
+        let same_tree = projects.values().find(|known| known.tree == tree).cloned();
+        let project =
+            same_tree.unwrap_or_else(|| Rc::new(Project { config: config::load(&tree), tree }));
+        projects.insert(folder.to_owned(), Rc::clone(&project));
+        project
+    }
+}
+
+/// Shared by all gates that judge one event, so a chain reads the command and the config once.
+pub struct Context<'a> {
+    pub(crate) event: &'a Event,
+    environment: &'a Environment,
+    script: OnceCell<Result<Script, Unreadable>>,
+    tolerated: OnceCell<Fault>,
+}
+
+impl Context<'_> {
+    /// What the event's shell command would run. Empty for any other event.
+    pub fn script(&self) -> Result<&Script, &Unreadable> {
+        let read = || match self.event.command() {
+            Some(command) => shell::read(&command.text, command.dialect, &self.options().wrappers),
+            None => Ok(Script::default()),
+        };
+        self.script.get_or_init(read).as_ref()
+    }
+
+    /// Where `invocation` runs or, if that is no folder on this disk, where the command starts.
+    pub fn directory_of(&self, invocation: &Invocation) -> PathBuf {
+        let found = invocation.directory.on_disk(&self.event.cwd).filter(|_| !invocation.remote);
+        found.unwrap_or_else(|| self.event.cwd.clone())
+    }
+
+    pub fn work_tree_at(&self, folder: &Path) -> WorkTree {
+        self.environment.project(folder).tree.clone()
+    }
+
+    /// The configuration that holds in `folder`, for a gate that must not go on without it.
+    pub fn config_at(&self, folder: &Path) -> Result<Rc<Config>, Fault> {
+        let loaded = &self.environment.project(folder).config;
+        loaded.fault.clone().map_or_else(|| Ok(Rc::clone(&loaded.config)), Err)
+    }
+
+    /// The configuration in the event's directory, less any file that is broken. The runner tells
+    /// the user of such a file.
+    pub fn options(&self) -> Rc<Config> {
+        let loaded = &self.environment.project(&self.event.cwd).config;
+        if let Some(fault) = &loaded.fault {
+            self.tolerated.get_or_init(|| fault.clone());
+        }
+        Rc::clone(&loaded.config)
+    }
+
+    /// What was wrong with the configuration, if a gate went on without it.
+    pub(crate) fn tolerated_fault(&self) -> Option<&Fault> {
+        self.tolerated.get()
+    }
+
+    pub fn state(&self) -> State {
+        self.environment.state
+    }
+
+    pub fn now(&self) -> SystemTime {
+        SystemTime::now()
+    }
+
+    /// How a remedy names one of our commands: bare if it is on PATH, else by its quoted path.
+    pub fn program(&self, name: &str) -> String {
+        let file = format!("{name}{}", env::consts::EXE_SUFFIX);
+        let path = env::var_os("PATH").unwrap_or_default();
+        if env::split_paths(&path).any(|folder| folder.join(&file).is_file()) {
+            return name.to_owned();
+        }
+        let beside = env::current_exe().unwrap_or_default().with_file_name(file);
+        // Git Bash eats backslashes, and every Windows shell takes slashes.
+        text::shell_word(&beside.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+    }
+}

@@ -1,0 +1,104 @@
+//! A forgiving view of a JSON object: a field of the wrong type reads as absent, and a value is
+//! decoded only when it is asked for.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+#[derive(Clone, Debug, Default)]
+pub struct Object<'a>(Vec<(Cow<'a, str>, &'a RawValue)>);
+
+impl<'a> Object<'a> {
+    pub fn parse(json: &'a str) -> serde_json::Result<Self> {
+        serde_json::from_str(json)
+    }
+
+    /// The field's JSON, unless it is absent or `null`.
+    pub fn raw(&self, key: &str) -> Option<&'a str> {
+        let (_, value) = self.0.iter().rfind(|(name, _)| name == key)?;
+        Some(value.get()).filter(|json| *json != "null")
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.raw(key).is_some()
+    }
+
+    pub fn get<T: Deserialize<'a>>(&self, key: &str) -> Option<T> {
+        serde_json::from_str(self.raw(key)?).ok()
+    }
+
+    pub fn text(&self, key: &str) -> Option<String> {
+        self.get(key).map(|Text(text)| text.into_owned())
+    }
+
+    pub fn is(&self, key: &str, expected: &str) -> bool {
+        self.get(key).is_some_and(|Text(text)| text == expected)
+    }
+
+    pub fn flag(&self, key: &str) -> bool {
+        self.raw(key) == Some("true")
+    }
+
+    pub fn object(&self, key: &str) -> Self {
+        self.get(key).unwrap_or_default()
+    }
+
+    pub fn objects(&self, key: &str) -> Vec<Self> {
+        self.get(key).unwrap_or_default()
+    }
+}
+
+impl<'de> Deserialize<'de> for Object<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Fields)
+    }
+}
+
+struct Fields;
+
+impl<'de> Visitor<'de> for Fields {
+    type Value = Object<'de>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let mut fields = Vec::with_capacity(16);
+        while let Some((Text(key), value)) = map.next_entry()? {
+            fields.push((key, value));
+        }
+        Ok(Object(fields))
+    }
+}
+
+/// A JSON string that may hold a lone surrogate, which hosts write when they cut an emoji.
+#[derive(Clone, Debug, Default)]
+pub struct Text<'a>(pub Cow<'a, str>);
+
+impl<'de: 'a, 'a> Deserialize<'de> for Text<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        // serde_json refuses a lone surrogate in a string, but not in bytes.
+        deserializer.deserialize_bytes(Lossy).map(Text)
+    }
+}
+
+struct Lossy;
+
+impl<'de> Visitor<'de> for Lossy {
+    type Value = Cow<'de, str>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a string")
+    }
+
+    fn visit_borrowed_bytes<E>(self, bytes: &'de [u8]) -> Result<Self::Value, E> {
+        Ok(String::from_utf8_lossy(bytes))
+    }
+
+    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self::Value, E> {
+        Ok(String::from_utf8_lossy(bytes).into_owned().into())
+    }
+}

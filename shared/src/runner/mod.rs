@@ -1,0 +1,122 @@
+//! The hook process: one event in, one answer out.
+
+mod ruling;
+mod stops;
+
+use std::io::{self, IsTerminal, Read, Write};
+use std::process::ExitCode;
+
+pub use ruling::{Ruling, judge};
+
+use crate::event::Kind;
+use crate::gate::Description;
+use crate::host::{self, Answer, Host, Reply};
+use crate::json::Object;
+use crate::state::State;
+use crate::{Environment, Event, Fault, Gate, VERSION};
+
+const MAX_PAYLOAD: usize = 64 << 20;
+/// The tag on what concerns no one gate.
+const PRODUCT: &str = "hook-gates";
+
+/// The whole `main` of a gate's binary.
+pub fn main(gate: &Gate) -> ExitCode {
+    answer_arguments(&gate.about).unwrap_or_else(|| run(&[gate], Answer::default()))
+}
+
+/// Deals with a run that is no hook run: `--help`, `--version`, or a person at a terminal.
+pub fn answer_arguments(about: &Description) -> Option<ExitCode> {
+    let Description { name, purpose, .. } = about;
+    let help = || {
+        format!(
+            "{name} {VERSION}\n{purpose}.\n\nUsage: {name} [--help | --version]\n\n\
+             A hook: the agent's client runs it with one event on standard input.\n\
+             Add it with `hooks-install`, and try it with `gates explain`."
+        )
+    };
+    match std::env::args_os().nth(1) {
+        None => io::stdin().is_terminal().then(|| print(&help())),
+        Some(flag) if flag == "--help" || flag == "-h" => Some(print(&help())),
+        Some(flag) if flag == "--version" || flag == "-V" => {
+            Some(print(&format!("{name} {VERSION}")))
+        }
+        Some(other) => {
+            let _ = writeln!(io::stderr(), "{name}: unknown argument {other:?}; try --help");
+            // Not the usual 2, which a host reads as a block.
+            Some(ExitCode::FAILURE)
+        }
+    }
+}
+
+/// Prints a line. A closed output is nobody's fault.
+pub fn print(line: &str) -> ExitCode {
+    let _ = io::stdout().write_all(format!("{line}\n").as_bytes());
+    ExitCode::SUCCESS
+}
+
+/// Shows the event on standard input to `gates`, and adds what they say to `answer`.
+pub fn run(gates: &[&Gate], mut answer: Answer) -> ExitCode {
+    let reply = match read_payload().and_then(|payload| decode(&payload)) {
+        Ok(mut event) => {
+            answer.add(decide(gates, &mut event));
+            event.host.encode(&event.kind, &answer)
+        }
+        Err(fault) => {
+            let tag = if let [only] = gates { only.about.name } else { PRODUCT };
+            answer
+                .for_user
+                .push(format!("[{tag}] Checked nothing. The event is unreadable: {fault}"));
+            Host::Claude.encode(&Kind::Other, &answer)
+        }
+    };
+    match reply {
+        Reply::Silence => ExitCode::SUCCESS,
+        Reply::Json(json) => print(&json),
+        Reply::Refusal(reason) => {
+            let _ = writeln!(io::stderr(), "{reason}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+pub fn read_payload() -> Result<String, Fault> {
+    let mut bytes = Vec::with_capacity(16 << 10);
+    io::stdin().take(MAX_PAYLOAD as u64 + 1).read_to_end(&mut bytes).map_err(Fault::new)?;
+    if bytes.len() > MAX_PAYLOAD {
+        return Err(Fault::new("it is larger than 64 MiB"));
+    }
+    // Cursor on Windows starts with a byte order mark.
+    Ok(encoding_rs::UTF_8.decode_with_bom_removal(&bytes).0.into_owned())
+}
+
+fn decode(payload: &str) -> Result<Event, Fault> {
+    host::decode(&Object::parse(payload).map_err(Fault::new)?)
+}
+
+fn decide(gates: &[&Gate], event: &mut Event) -> Answer {
+    let refused_turn = stops::isolate_final_message(event);
+    let environment = Environment::new(State::OnDisk);
+    let context = environment.context(event);
+    let mut answer = Answer::default();
+    for gate in gates {
+        let mut ruling = judge(gate, &context);
+        stops::cap_refusals(gate, event, refused_turn.as_ref(), &mut ruling);
+        if let Err(fault) = ruling.effects.iter().try_for_each(|effect| effect.apply()) {
+            if stops::is_stop(event) {
+                // A refusal that is not counted could repeat for ever.
+                ruling.answer.blocks.clear();
+            }
+            ruling.answer.for_user.push(format!("[{}] {fault}", gate.about.name));
+        }
+        answer.add(ruling.answer);
+    }
+    if let Kind::SessionStart = event.kind {
+        let too_old = context.options().min_version.and_then(|wanted| wanted.unmet());
+        answer.for_user.extend(too_old.map(|advice| format!("[{PRODUCT}] Out of date: {advice}.")));
+    }
+    if let Some(fault) = context.tolerated_fault() {
+        let tag = if let [only] = gates { only.about.name } else { PRODUCT };
+        answer.for_user.push(format!("[{tag}] The configuration is broken and left out. {fault}"));
+    }
+    answer
+}
