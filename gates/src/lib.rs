@@ -1,0 +1,24 @@
+//! The gates, one module each, and the commands that go with them.
+
+pub mod cases;
+pub mod chain;
+pub mod pr_guidance;
+mod pull_request;
+
+use shared::Gate;
+use shared::gate::Description;
+
+/// Every gate, in the order in which the wizard offers them.
+#[rustfmt::skip]
+pub static GATES: &[&Gate] = &[
+    &pr_guidance::GATE,
+];
+
+pub fn gate(name: &str) -> Option<&'static Gate> {
+    GATES.iter().copied().find(|gate| gate.about.name == name)
+}
+
+/// Every program that can be installed as a hook.
+pub fn hook_programs() -> impl Iterator<Item = &'static Description> {
+    GATES.iter().map(|gate| &gate.about)
+}

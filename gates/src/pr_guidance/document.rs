@@ -1,0 +1,64 @@
+//! The guidelines of a work tree, and the token that stands for them.
+
+use std::path::{Path, PathBuf};
+
+use shared::host::Host;
+use shared::{Context, Fault, files, text};
+
+pub const DEFAULT_PATH: &str = "docs/pull-requests.md";
+pub const TOKEN: &str = "PR_GUIDANCE_HASH";
+const MAX_DOCUMENT: u64 = 16 << 20;
+/// Characters left for our own words, and for the reasons of other gates in a chain.
+const ROOM_AROUND: usize = 3000;
+
+pub enum Lookup {
+    Found(Guidance),
+    /// The configuration names this document, which does not exist.
+    Missing(String),
+    /// The project has no guidelines.
+    NotUsed,
+}
+
+pub struct Guidance {
+    pub name: String,
+    pub hash: String,
+    path: PathBuf,
+    text: String,
+}
+
+pub fn find(context: &Context, folder: &Path) -> Result<Lookup, Fault> {
+    let configured = context.config_at(folder)?.pr_guidance.doc.clone();
+    let name = configured.clone().unwrap_or_else(|| DEFAULT_PATH.to_owned());
+    let Some(path) = context.work_tree_at(folder).locate(&name)? else {
+        return Ok(configured.map_or(Lookup::NotUsed, Lookup::Missing));
+    };
+    // The real path counts: a link must not get the project's `.env` shown to the model.
+    let ending = path.extension().unwrap_or_default();
+    if !["md", "markdown", "mdx"].iter().any(|markdown| ending.eq_ignore_ascii_case(markdown)) {
+        return Err(Fault::new(format_args!("{name} is not a Markdown file")));
+    }
+    let text = files::read_text(&path, MAX_DOCUMENT)?.unwrap_or_default();
+    let mut hash = text::fingerprint(&text);
+    hash.truncate(8);
+    Ok(Lookup::Found(Guidance { name, hash, path, text }))
+}
+
+impl Guidance {
+    /// The document, or its name if the host would cut it.
+    pub fn shown_to(&self, host: Host) -> String {
+        // Hosts written in JavaScript count UTF-16 units.
+        if self.text.encode_utf16().count() + ROOM_AROUND <= host.reason_limit() {
+            self.text.trim_end().to_owned()
+        } else {
+            format!("The guidelines are too long to show here. Read all of {}", self.path.display())
+        }
+    }
+}
+
+/// The hash after each `PR_GUIDANCE_HASH=` in a comment.
+pub fn hashes_in(comment: &str) -> impl Iterator<Item = &str> {
+    let values = comment.split(TOKEN).skip(1).filter_map(|rest| rest.strip_prefix('='));
+    values.filter_map(|value| {
+        value.split(|c: char| !c.is_ascii_alphanumeric()).find(|s| !s.is_empty())
+    })
+}
