@@ -1,8 +1,11 @@
 //! One program that a command line would start.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::Arguments;
+
+/// A longer path is given up, or a chain of `cd`s would cost the square of its length.
+const MAX_PATH: usize = 1024;
 
 #[derive(Clone, Debug, Default)]
 pub struct Invocation {
@@ -18,6 +21,8 @@ pub struct Invocation {
     pub input: Option<String>,
     /// The wrappers that start it, outermost first.
     pub wrappers: Vec<String>,
+    /// The workspace package that a wrapper runs it in, as with `pnpm --filter web exec`.
+    pub package: Option<String>,
     /// It runs once for each turn of a loop.
     pub in_loop: bool,
     /// The command line ends without waiting for it.
@@ -52,6 +57,21 @@ impl Word {
     pub fn literal(text: impl Into<String>) -> Self {
         Self { text: text.into(), dynamic: false }
     }
+
+    pub fn unknown(text: impl Into<String>) -> Self {
+        Self { text: text.into(), dynamic: true }
+    }
+
+    /// The words with a space between each two.
+    pub fn joined(words: &[Self]) -> Self {
+        let texts: Vec<_> = words.iter().map(|word| word.text.as_str()).collect();
+        Self { text: texts.join(" "), dynamic: words.iter().any(|word| word.dynamic) }
+    }
+
+    pub(super) fn append(&mut self, other: &Self) {
+        self.text.push_str(&other.text);
+        self.dynamic |= other.dynamic;
+    }
 }
 
 /// Where an invocation runs, after every `cd` before it.
@@ -71,14 +91,21 @@ impl Default for Directory {
 impl Directory {
     /// Where a `cd` to `target` leads from here.
     pub fn enter(&self, target: &Word) -> Self {
-        match self {
-            _ if target.dynamic => Self::Unknown,
-            Self::At(path) => Self::At(path.join(&target.text)),
-            Self::Unknown if Path::new(&target.text).is_absolute() => {
-                Self::At((&target.text).into())
+        let mut path = match self {
+            _ if target.dynamic => return Self::Unknown,
+            Self::At(path) => path.clone(),
+            Self::Unknown if Path::new(&target.text).has_root() => PathBuf::new(),
+            Self::Unknown => return Self::Unknown,
+        };
+        for step in Path::new(&target.text).components() {
+            match step {
+                Component::CurDir => {}
+                // As `cd` does, and so that it works for a folder that is yet to be made.
+                Component::ParentDir if path.file_name().is_some() => _ = path.pop(),
+                _ => path.push(step),
             }
-            Self::Unknown => Self::Unknown,
         }
+        if path.as_os_str().len() > MAX_PATH { Self::Unknown } else { Self::At(path) }
     }
 
     /// The real folder, for a command line that starts in `start`; `None` if there is none.

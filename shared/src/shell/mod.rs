@@ -1,11 +1,21 @@
 //! The one shell reader: a command line in, the programs it would really run out.
 
 mod arguments;
+mod builtins;
 mod invocation;
+mod jobs;
+mod launch;
+mod mentions;
+mod posix;
+mod reader;
+mod state;
+#[cfg(test)]
+mod tests;
 mod wrappers;
 
 pub use arguments::{Argument, Arguments};
 pub use invocation::{Directory, Invocation, Word};
+pub use mentions::mentions;
 pub use wrappers::UserWrapper;
 
 /// The longest command that is read, in bytes.
@@ -32,16 +42,20 @@ pub struct Script {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unreadable(pub String);
 
-pub fn read(
-    _command: &str,
-    _dialect: Dialect,
-    _wrappers: &[UserWrapper],
-) -> Result<Script, Unreadable> {
-    Err(Unreadable("the reader is not written yet".into()))
+impl Unreadable {
+    fn too_deep() -> Self {
+        Self(format!("it nests deeper than {MAX_NESTING} levels"))
+    }
 }
 
-/// Whether `word` (lower case) could be spelled anywhere in `command`, whatever the quoting and
-/// letter case. Far cheaper than [`read`], so gates ask this first.
-pub fn mentions(command: &str, word: &str) -> bool {
-    command.to_ascii_lowercase().replace(['"', '\'', '\\'], "").contains(word)
+/// Reads `command` without running any of it or touching the disk.
+pub fn read(
+    command: &str,
+    dialect: Dialect,
+    wrappers: &[UserWrapper],
+) -> Result<Script, Unreadable> {
+    if command.len() > MAX_COMMAND {
+        return Err(Unreadable(format!("it is longer than {} MiB", MAX_COMMAND >> 20)));
+    }
+    reader::Reader::read(command, dialect, wrappers)
 }
