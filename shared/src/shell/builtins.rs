@@ -1,7 +1,7 @@
 //! The commands that change the shell that runs them, and those whose output is plain to see.
 
 use super::reader::{Reader, Setting};
-use super::{Directory, Invocation, Word};
+use super::{Directory, Word};
 
 impl Reader<'_> {
     pub fn apply_builtin(&mut self, program: &str, args: &[Word], setting: &Setting) {
@@ -43,17 +43,12 @@ impl Reader<'_> {
     }
 }
 
-/// What `invocation` prints, where its text alone tells.
-pub fn printed(invocation: &Invocation) -> Option<Word> {
+/// What a command prints, where its text alone tells.
+pub fn printed(program: &str, args: &[Word], input: Option<&Word>) -> Option<Word> {
     let escapes = |word: Word| Word { text: word.text.replace("\\n", "\n"), ..word };
-    let has_flag = |flag| invocation.args.first().is_some_and(|first| first.text == flag);
-    // Nothing records whether the input held an unknown expansion, but one would have left a sign.
-    let input = || {
-        let text = invocation.input.clone()?;
-        Some(Word { dynamic: text.contains(['$', '`']), text })
-    };
-    match (invocation.program.as_str(), without_flags(&invocation.args)) {
-        ("cat", []) | ("tee", _) => input(),
+    let has_flag = |flag| args.first().is_some_and(|first| first.text == flag);
+    match (program, without_flags(args)) {
+        ("cat", []) | ("tee", _) => input.cloned(),
         ("echo", words) if has_flag("-e") => Some(escapes(Word::joined(words))),
         ("echo", words) => Some(Word::joined(words)),
         ("printf", [format]) => Some(escapes(format.clone())),

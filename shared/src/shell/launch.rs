@@ -16,7 +16,9 @@ impl Reader<'_> {
         let Some((name, args)) = words.split_first() else { return Ok(()) };
         let program = program_name(&name.text);
         match program {
-            "eval" => self.evaluate(&Word::joined(args).text, Dialect::Posix, &setting.behind("eval")),
+            "eval" => {
+                self.evaluate(&Word::joined(args).text, Dialect::Posix, &setting.behind("eval"))
+            }
             "trap" if args.len() > 1 && !args[0].text.starts_with('-') => {
                 self.child(&args[0].text, Dialect::Posix, &setting.behind(program))
             }
@@ -24,8 +26,12 @@ impl Reader<'_> {
             _ if POSIX_SHELLS.contains(&program) => self.shell(program, args, text, setting),
             _ => match wrappers::unwrap(program, args, self.user_wrappers) {
                 Some(wrapped) if wrapped.wrapper.is_builtin() => self.enter(wrapped, text, setting),
-                Some(wrapped) => self.subshell(|reader| reader.enter(wrapped, text, setting)),
-                None => {
+                Some(wrapped)
+                    if setting.input.is_some() || !matches!(wrapped.payload, Payload::Input) =>
+                {
+                    self.subshell(|reader| reader.enter(wrapped, text, setting))
+                }
+                _ => {
                     self.record(program, args, text, setting)?;
                     self.apply_builtin(program, args, setting);
                     Ok(())
@@ -45,7 +51,7 @@ impl Reader<'_> {
 
     /// Reads the input as a script, if it is known.
     fn child_on_input(&mut self, setting: &Setting) -> Option<Step> {
-        let script = setting.input.as_ref()?;
+        let script = &setting.input.as_ref()?.text;
         Some(self.child(script, Dialect::Posix, &Setting { input: None, ..setting.clone() }))
     }
 
@@ -74,9 +80,7 @@ impl Reader<'_> {
                 self.nested(|reader| reader.launch(&words, text, &setting))
             }
             Payload::Script(script) => self.child(&script, Dialect::Posix, &setting),
-            Payload::Input(program, args) => self
-                .child_on_input(&setting)
-                .unwrap_or_else(|| self.record(program, args, text, outer)),
+            Payload::Input => self.child_on_input(&setting).unwrap_or(Ok(())),
         }
     }
 
@@ -89,9 +93,11 @@ impl Reader<'_> {
                 reader.state.parameters = Some(rest.get(1..).unwrap_or_default().into());
                 reader.evaluate(&script.text, Dialect::Posix, &setting)
             })),
-            [file, ..] if !letters.contains('s') && file.text != "/dev/stdin" => Some(
-                self.subshell(|reader| reader.nested(|reader| reader.launch(operands, text, &setting))),
-            ),
+            [file, ..] if !letters.contains('s') && file.text != "/dev/stdin" => {
+                Some(self.subshell(|reader| {
+                    reader.nested(|reader| reader.launch(operands, text, &setting))
+                }))
+            }
             _ => self.child_on_input(&setting),
         };
         walked.unwrap_or_else(|| self.record(program, args, text, outer))
@@ -136,6 +142,10 @@ fn shell_options(mut args: &[Word]) -> (String, &[Word]) {
 pub fn program_name(path: &str) -> &str {
     let is_scoped_package = path.starts_with('@');
     let name = path.rsplit(['/', '\\']).next().filter(|_| !is_scoped_package).unwrap_or(path);
-    let is_windows = |extension: &str| WINDOWS_EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension));
-    name.rsplit_once('.').filter(|(_, extension)| is_windows(extension)).map_or(name, |(stem, _)| stem)
+    let is_windows = |extension: &str| {
+        WINDOWS_EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension))
+    };
+    name.rsplit_once('.')
+        .filter(|(_, extension)| is_windows(extension))
+        .map_or(name, |(stem, _)| stem)
 }

@@ -16,7 +16,9 @@ fn spells(mut text: &[u8], mut word: &[u8]) -> bool {
             ([seen, text @ ..], [wanted, word @ ..]) if seen.eq_ignore_ascii_case(wanted) => {
                 (text, word)
             }
-            ([b'\\', b'\n', text @ ..] | [b'"' | b'\'' | b'\\' | b'`', text @ ..], _) => (text, word),
+            ([b'\\', b'\n', text @ ..] | [b'"' | b'\'' | b'\\' | b'`', text @ ..], _) => {
+                (text, word)
+            }
             _ => return false,
         };
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::mem::{replace, take};
 use std::rc::Rc;
 
+use super::builtins::printed;
 use super::jobs::Jobs;
 use super::state::State;
 use super::{Dialect, Directory, Invocation, MAX_NESTING, Script, Unreadable, UserWrapper, Word};
@@ -22,7 +23,7 @@ pub type Function = Rc<dyn Fn(&mut Reader, &Setting) -> Step>;
 /// What a command takes on from the commands around it.
 #[derive(Clone, Default)]
 pub struct Setting {
-    pub input: Option<Rc<str>>,
+    pub input: Option<Rc<Word>>,
     pub wrappers: Vec<Rc<str>>,
     pub package: Option<Rc<str>>,
     pub in_loop: bool,
@@ -53,6 +54,8 @@ pub struct Reader<'a> {
     pub jobs: Jobs,
     pub functions: BTreeMap<String, Function>,
     pub user_wrappers: &'a [UserWrapper],
+    /// What the latest invocation prints, if that is captured and its text tells.
+    pub output: Option<Word>,
     /// The functions being walked, and whether each has called itself.
     calls: Vec<(String, bool)>,
     depth: usize,
@@ -67,6 +70,7 @@ impl<'a> Reader<'a> {
             jobs: Jobs::default(),
             functions: BTreeMap::new(),
             user_wrappers,
+            output: None,
             calls: Vec::new(),
             depth: 0,
             allowance: BASE_ALLOWANCE + ALLOWANCE_PER_BYTE * command.len(),
@@ -86,7 +90,8 @@ impl<'a> Reader<'a> {
 
     pub fn spend(&mut self, work: usize) -> Step {
         let left = self.allowance.checked_sub(work);
-        self.allowance = left.ok_or_else(|| Unreadable("it expands to too many commands".into()))?;
+        self.allowance =
+            left.ok_or_else(|| Unreadable("it expands to too many commands".into()))?;
         Ok(())
     }
 
@@ -150,7 +155,7 @@ impl<'a> Reader<'a> {
             variables: self.state.settings(),
             directory: self.state.directory.clone(),
             text: text.to_owned(),
-            input: setting.input.as_deref().map(str::to_owned),
+            input: setting.input.as_ref().map(|input| input.text.clone()),
             wrappers: setting.wrappers.iter().map(|name| (**name).to_owned()).collect(),
             package: setting.package.as_deref().map(str::to_owned),
             in_loop: setting.in_loop,
@@ -160,6 +165,8 @@ impl<'a> Reader<'a> {
         };
         self.spend(inherited_size(&invocation) + text.len())?;
         self.script.invocations.push(invocation);
+        let input = setting.input.as_deref();
+        self.output = setting.output_captured.then(|| printed(program, args, input)).flatten();
         Ok(())
     }
 

@@ -10,20 +10,30 @@ use crate::shell::reader::{Reader, Setting, Step};
 const MOST_TURNS: usize = 8;
 
 impl Source {
-    pub(super) fn compound(&self, reader: &mut Reader, command: &CompoundCommand, setting: &Setting) -> Step {
+    pub(super) fn compound(
+        &self,
+        reader: &mut Reader,
+        command: &CompoundCommand,
+        setting: &Setting,
+    ) -> Step {
         use CompoundCommand as C;
         match command {
             C::BraceGroup(body) => self.list(reader, body, setting),
             C::Subshell(body) => reader.subshell(|reader| self.list(reader, body, setting)),
             C::Always(block) => self.lists(reader, [&block.body, &block.always_body], setting),
-            C::Time(timed) => timed.command.iter().try_for_each(|each| self.chain(reader, each, setting)),
-            C::Coproc(coproc) => reader.background(|reader| self.chain(reader, &coproc.body, setting)),
+            C::Time(timed) => {
+                timed.command.iter().try_for_each(|each| self.chain(reader, each, setting))
+            }
+            C::Coproc(coproc) => {
+                reader.background(|reader| self.chain(reader, &coproc.body, setting))
+            }
             C::Arithmetic(sum) => self.substitutions_in(reader, self.text(sum.span), setting),
             C::Conditional(test) => self.condition(reader, &test.expression, setting),
             C::If(choice) => {
                 self.list(reader, &choice.condition, setting)?;
                 let others = choice.elif_branches.iter().flat_map(|(test, body)| [test, body]);
-                let branches = [&choice.then_branch].into_iter().chain(others).chain(&choice.else_branch);
+                let branches =
+                    [&choice.then_branch].into_iter().chain(others).chain(&choice.else_branch);
                 self.alternatives(reader, branches, setting)
             }
             C::Case(choice) => {
@@ -40,10 +50,20 @@ impl Source {
             }
             C::For(each) => {
                 let name = each.targets.first().map_or("", |target| self.text(target.span));
-                self.for_each(reader, name, each.words.as_deref().unwrap_or_default(), &each.body, setting)
+                self.for_each(
+                    reader,
+                    name,
+                    each.words.as_deref().unwrap_or_default(),
+                    &each.body,
+                    setting,
+                )
             }
-            C::Foreach(each) => self.for_each(reader, &each.variable, &each.words, &each.body, setting),
-            C::Select(each) => self.for_each(reader, &each.variable, &each.words, &each.body, setting),
+            C::Foreach(each) => {
+                self.for_each(reader, &each.variable, &each.words, &each.body, setting)
+            }
+            C::Select(each) => {
+                self.for_each(reader, &each.variable, &each.words, &each.body, setting)
+            }
         }
     }
 
@@ -52,7 +72,12 @@ impl Source {
     }
 
     /// Walks each branch from the same directory. If one leaves it, what follows could be anywhere.
-    fn alternatives<'a>(&self, reader: &mut Reader, branches: impl Iterator<Item = &'a StmtSeq>, setting: &Setting) -> Step {
+    fn alternatives<'a>(
+        &self,
+        reader: &mut Reader,
+        branches: impl Iterator<Item = &'a StmtSeq>,
+        setting: &Setting,
+    ) -> Step {
         let start = reader.state.directory.clone();
         let mut moved = false;
         for branch in branches {
@@ -65,10 +90,18 @@ impl Source {
         Ok(())
     }
 
-    fn for_each(&self, reader: &mut Reader, name: &str, words: &[ast::Word], body: &StmtSeq, outer: &Setting) -> Step {
+    fn for_each(
+        &self,
+        reader: &mut Reader,
+        name: &str,
+        words: &[ast::Word],
+        body: &StmtSeq,
+        outer: &Setting,
+    ) -> Step {
         let items = self.expand_all(reader, words, outer)?;
         let setting = outer.looping();
-        let are_known = items.iter().all(|item| !item.dynamic && !item.text.contains(['*', '?', '[', '{']));
+        let are_known =
+            items.iter().all(|item| !item.dynamic && !item.text.contains(['*', '?', '[', '{']));
         // Turns of inner loops are not told apart: they would multiply.
         if are_known && !outer.in_loop && (1..=MOST_TURNS).contains(&items.len()) {
             return items.into_iter().try_for_each(|item| {

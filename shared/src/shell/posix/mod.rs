@@ -8,12 +8,12 @@ mod words;
 use std::rc::Rc;
 
 use shuck_ast::{
-    self as ast, BinaryOp, BuiltinCommand, Command, DeclOperand, RedirectKind, RedirectTarget, Stmt,
-    StmtSeq, StmtTerminator,
+    self as ast, BinaryOp, BuiltinCommand, Command, DeclOperand, RedirectKind, RedirectTarget,
+    Stmt, StmtSeq, StmtTerminator,
 };
 
 use super::Word;
-use super::builtins::printed;
+
 use super::reader::{Reader, Setting, Step};
 
 pub fn walk(reader: &mut Reader, text: &str, setting: &Setting) -> Step {
@@ -42,7 +42,11 @@ impl Source {
         self.comments(reader, &list.trailing_comments)
     }
 
-    fn comments<'a>(&self, reader: &mut Reader, comments: impl IntoIterator<Item = &'a ast::Comment>) -> Step {
+    fn comments<'a>(
+        &self,
+        reader: &mut Reader,
+        comments: impl IntoIterator<Item = &'a ast::Comment>,
+    ) -> Step {
         for comment in comments {
             let text = comment.range.slice(&self.0);
             reader.spend(size_of::<String>() + text.len())?;
@@ -81,7 +85,8 @@ impl Source {
     }
 
     fn pipeline(&self, reader: &mut Reader, statement: &Stmt, setting: &Setting) -> Step {
-        let (mut stage, links) = self.links(reader, statement, [BinaryOp::Pipe, BinaryOp::PipeAll])?;
+        let (mut stage, links) =
+            self.links(reader, statement, [BinaryOp::Pipe, BinaryOp::PipeAll])?;
         if links.is_empty() {
             return self.statement(reader, stage, setting);
         }
@@ -89,10 +94,11 @@ impl Source {
         for link in links {
             let setting = Setting { input, ..setting.captured() };
             let output = output_of(reader, |reader| self.statement(reader, stage, &setting))?;
-            input = output.map(|output| output.text.into());
+            input = output.map(Rc::new);
             stage = &link.right;
         }
-        reader.subshell(|reader| self.statement(reader, stage, &Setting { input, ..setting.clone() }))
+        reader
+            .subshell(|reader| self.statement(reader, stage, &Setting { input, ..setting.clone() }))
     }
 
     fn statement(&self, reader: &mut Reader, statement: &Stmt, outer: &Setting) -> Step {
@@ -114,8 +120,15 @@ impl Source {
         })
     }
 
-    fn redirect(&self, reader: &mut Reader, redirects: &[ast::Redirect], outer: &Setting) -> Step<Option<Setting>> {
-        use RedirectKind::{Append, Clobber, HereDoc, HereDocStrip, HereString, Input, Output, OutputBoth};
+    fn redirect(
+        &self,
+        reader: &mut Reader,
+        redirects: &[ast::Redirect],
+        outer: &Setting,
+    ) -> Step<Option<Setting>> {
+        use RedirectKind::{
+            Append, Clobber, HereDoc, HereDocStrip, HereString, Input, Output, OutputBoth,
+        };
         let mut redirected = None;
         for redirect in redirects {
             let target = match &redirect.target {
@@ -124,9 +137,11 @@ impl Source {
             };
             let setting = redirected.get_or_insert_with(|| outer.clone());
             match (redirect.kind, redirect.fd) {
-                (HereDoc | HereDocStrip | HereString, _) => setting.input = Some(target.text.into()),
+                (HereDoc | HereDocStrip | HereString, _) => setting.input = Some(target.into()),
                 (Input, None | Some(0)) => setting.input = None,
-                (Output | Append | Clobber | OutputBoth, None | Some(1)) => setting.output_captured = true,
+                (Output | Append | Clobber | OutputBoth, None | Some(1)) => {
+                    setting.output_captured = true
+                }
                 _ => {}
             }
         }
@@ -134,18 +149,31 @@ impl Source {
     }
 
     fn simple(&self, reader: &mut Reader, command: &ast::SimpleCommand, setting: &Setting) -> Step {
-        let typed = || std::iter::once(&command.name).chain(&command.args).filter(|word| !word.parts.is_empty());
-        let only_assigns = self.text(command.name.span).is_empty() || command.name.render(&self.0).is_empty();
-        let words = if only_assigns { Vec::new() } else { self.expand_all(reader, typed(), setting)? };
+        let typed = || {
+            std::iter::once(&command.name)
+                .chain(&command.args)
+                .filter(|word| !word.parts.is_empty())
+        };
+        let only_assigns =
+            self.text(command.name.span).is_empty() || command.name.render(&self.0).is_empty();
+        let words =
+            if only_assigns { Vec::new() } else { self.expand_all(reader, typed(), setting)? };
         let Some((name, args)) = words.split_first() else {
-            return command.assignments.iter().try_for_each(|each| self.assign(reader, each, setting));
+            return command
+                .assignments
+                .iter()
+                .try_for_each(|each| self.assign(reader, each, setting));
         };
         let variables = (!command.assignments.is_empty()).then(|| reader.state.variables.clone());
         for assignment in &command.assignments {
             self.assign(reader, assignment, setting)?;
         }
         reader.call(&name.text, args, setting).unwrap_or_else(|| {
-            let spans = command.assignments.iter().map(|each| each.span).chain(typed().map(|word| word.span));
+            let spans = command
+                .assignments
+                .iter()
+                .map(|each| each.span)
+                .chain(typed().map(|word| word.span));
             let text: Vec<_> = spans.map(|span| self.text(span)).collect();
             reader.launch(&words, &text.join(" "), setting)
         })?;
@@ -155,7 +183,12 @@ impl Source {
         Ok(())
     }
 
-    fn declare(&self, reader: &mut Reader, declaration: &ast::DeclClause, setting: &Setting) -> Step {
+    fn declare(
+        &self,
+        reader: &mut Reader,
+        declaration: &ast::DeclClause,
+        setting: &Setting,
+    ) -> Step {
         declaration.operands.iter().try_for_each(|operand| match operand {
             DeclOperand::Assignment(assignment) => self.assign(reader, assignment, setting),
             DeclOperand::Dynamic(word) => self.expand_whole(reader, word, setting).map(drop),
@@ -168,7 +201,11 @@ impl Source {
         let value = match &assignment.value {
             ast::AssignmentValue::Scalar(word) => Some(self.expand_whole(reader, word, setting)?),
             ast::AssignmentValue::Compound(array) => {
-                self.expand_all(reader, array.elements.iter().map(|each| &each.value().word), setting)?;
+                self.expand_all(
+                    reader,
+                    array.elements.iter().map(|each| &each.value().word),
+                    setting,
+                )?;
                 None
             }
         };
@@ -182,7 +219,9 @@ impl Source {
     fn define(&self, reader: &mut Reader, function: &ast::FunctionDef) -> Step {
         reader.spend(32 * self.text(function.span).len())?;
         let (source, body) = (self.clone(), function.body.clone());
-        let walk = Rc::new(move |reader: &mut Reader, setting: &Setting| source.chain(reader, &body, setting));
+        let walk = Rc::new(move |reader: &mut Reader, setting: &Setting| {
+            source.chain(reader, &body, setting)
+        });
         for name in function.static_names() {
             reader.functions.insert(name.to_string(), walk.clone());
         }
@@ -194,8 +233,5 @@ impl Source {
 fn output_of(reader: &mut Reader, walk: impl FnOnce(&mut Reader) -> Step) -> Step<Option<Word>> {
     let first = reader.script.invocations.len();
     reader.subshell(|reader| walk(reader))?;
-    Ok(match &reader.script.invocations[first..] {
-        [only] => printed(only),
-        _ => None,
-    })
+    Ok(reader.output.take().filter(|_| reader.script.invocations.len() == first + 1))
 }

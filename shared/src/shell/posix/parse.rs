@@ -28,8 +28,9 @@ pub fn parse(text: &str) -> Result<StmtSeq, Unreadable> {
 fn parse_as(text: &str, dialect: ShellDialect) -> Result<StmtSeq, Unreadable> {
     let fuel = 10_000 + 8 * text.len();
     let profile = ShellProfile::native(dialect);
-    let parsed = catch_unwind(|| Parser::with_limits_and_profile(text, MAX_NESTING, fuel, profile).parse())
-        .map_err(|_| Unreadable("the shell parser failed on it".into()))?;
+    let parsed =
+        catch_unwind(|| Parser::with_limits_and_profile(text, MAX_NESTING, fuel, profile).parse())
+            .map_err(|_| Unreadable("the shell parser failed on it".into()))?;
     if parsed.is_ok() {
         return Ok(parsed.file.body);
     }

@@ -16,8 +16,13 @@ fn outline(script: &Script) -> String {
             Directory::Unknown if invocation.remote => {}
             Directory::Unknown => parts.push("@?".into()),
         }
-        let marks = [(invocation.in_loop, "+loop"), (invocation.detached, "+detached"), (invocation.remote, "+remote")];
-        parts.extend(marks.iter().filter(|(is_set, _)| *is_set).map(|(_, mark)| (*mark).to_owned()));
+        let marks = [
+            (invocation.in_loop, "+loop"),
+            (invocation.detached, "+detached"),
+            (invocation.remote, "+remote"),
+        ];
+        parts
+            .extend(marks.iter().filter(|(is_set, _)| *is_set).map(|(_, mark)| (*mark).to_owned()));
         parts.join(" ")
     };
     script.invocations.iter().map(describe).collect::<Vec<_>>().join("; ")
@@ -33,7 +38,8 @@ fn check(cases: &str, dialect: Dialect) {
             continue;
         };
         let command = std::mem::take(&mut command).join("\n");
-        let found = read(&command, dialect, &[]).map_or("unreadable".into(), |script| outline(&script));
+        let found =
+            read(&command, dialect, &[]).map_or("unreadable".into(), |script| outline(&script));
         if found != expected.trim() {
             wrong.push(format!("{command}\n  expected {}\n     found {found}", expected.trim()));
         }
@@ -57,7 +63,11 @@ fn sees_through_wrappers() {
 
 #[test]
 fn sees_through_a_users_wrapper() {
-    let wrapper = UserWrapper { command: "vault with".into(), value_flags: vec!["--role".into()], operands: 1 };
+    let wrapper = UserWrapper {
+        command: "vault with".into(),
+        value_flags: vec!["--role".into()],
+        operands: 1,
+    };
     let script = read("vault with --role ci prod git push; vault list", Dialect::Posix, &[wrapper]);
     assert_eq!(outline(&script.unwrap()), "git push; vault list");
 }
@@ -77,14 +87,17 @@ fn keeps_what_surrounds_a_command() {
 #[test]
 fn finds_comments_wherever_they_stand() {
     let command = "#1\na && #2\nb | #3\nc #4\nfor x in $y; do #5\nd\n#6\ndone #7\nbash -c 'e #8'\nx=$(f #9\n)\necho '#no' a#no\n#10";
-    let mut found: Vec<u8> = posix(command).comments.iter().map(|text| text.parse().unwrap()).collect();
+    let mut found: Vec<u8> =
+        posix(command).comments.iter().map(|text| text.parse().unwrap()).collect();
     found.sort_unstable();
     assert_eq!(found, [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]);
 }
 
 #[test]
 fn a_mention_survives_quoting_and_case() {
-    for command in ["sleep 1", "Start-Sleep", "s'le'\"ep\"", "s\\leep", "sle\\\nep", "ssleep", "sl`eep"] {
+    for command in
+        ["sleep 1", "Start-Sleep", "s'le'\"ep\"", "s\\leep", "sle\\\nep", "ssleep", "sl`eep"]
+    {
         assert!(mentions(command, "sleep"), "{command}");
     }
     for command in ["", "slee", "sle ep", "é sleép"] {

@@ -69,19 +69,22 @@ pub struct Wrapped<'a> {
 pub enum Payload<'a> {
     Command(Cow<'a, [Word]>),
     Script(String),
-    /// A shell that reads the input, started by this program with these arguments.
-    Input(&'a str, &'a [Word]),
+    /// A shell that reads the input.
+    Input,
 }
 
 /// What `program` starts, if it is a wrapper and these arguments make it start something.
 pub fn unwrap<'a>(
-    program: &'a str,
+    program: &str,
     args: &'a [Word],
     users: &'a [UserWrapper],
 ) -> Option<Wrapped<'a>> {
     let name = if is_python(program) { "python" } else { program };
     let is_named = |wrapper: &Wrapper| {
-        wrapper.command.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+        wrapper
+            .command
+            .strip_prefix(name)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
     };
     let users = users.iter().map(|user| Wrapper {
         user_value_flags: &user.value_flags,
@@ -89,11 +92,12 @@ pub fn unwrap<'a>(
         ..table::wrapper(&user.command, "")
     });
     let built_in = table::WRAPPERS.iter().filter(|wrapper| is_named(wrapper)).copied();
-    users.filter(is_named).chain(built_in).find_map(|wrapper| wrapper.read(program, args))
+    users.filter(is_named).chain(built_in).find_map(|wrapper| wrapper.read(args))
 }
 
 fn is_python(program: &str) -> bool {
-    let unversioned = program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+    let unversioned =
+        program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
     matches!(unversioned, "python" | "pypy" | "py")
 }
 
@@ -103,13 +107,13 @@ impl<'a> Wrapper<'a> {
         matches!(self.command, "command" | "builtin" | "noglob" | "nocorrect")
     }
 
-    fn read(self, program: &'a str, args: &'a [Word]) -> Option<Wrapped<'a>> {
+    fn read(self, args: &'a [Word]) -> Option<Wrapped<'a>> {
         let mut subcommands = self.command.split_whitespace().skip(1).peekable();
         let mut own_operands = self.operands;
         let mut placeholder = None;
         let mut wrapped = Wrapped {
             wrapper: self,
-            payload: Payload::Input(program, args),
+            payload: Payload::Input,
             directory: None,
             variables: Vec::new(),
             package: None,
@@ -127,17 +131,22 @@ impl<'a> Wrapper<'a> {
                 Argument::Separator => continue,
                 Argument::Flag { name: "--help" | "--version", .. } => return None,
                 Argument::Flag { name, .. } if lists(self.idle_flags, name) => return None,
-                Argument::Flag { name, value: Some(value) } if is_named && lists(self.command_flags, name) => {
+                Argument::Flag { name, value: Some(value) }
+                    if is_named && lists(self.command_flags, name) =>
+                {
                     let program = Word { text: value.to_owned(), dynamic };
                     Payload::Command([&[program], arguments.rest()].concat().into())
                 }
-                Argument::Flag { name, value: Some(value) } if is_named && lists(self.script_flags, name) => {
+                Argument::Flag { name, value: Some(value) }
+                    if is_named && lists(self.script_flags, name) =>
+                {
                     Payload::Script(value.to_owned())
                 }
                 Argument::Flag { name, value } => {
                     wrapped.detached |= lists(self.detach_flags, name);
                     if lists(self.directory_flags, name) {
-                        wrapped.directory = value.map(|text| Word { text: text.to_owned(), dynamic });
+                        wrapped.directory =
+                            value.map(|text| Word { text: text.to_owned(), dynamic });
                     } else if lists(self.package_flags, name) {
                         wrapped.package = value;
                     } else if lists(self.placeholder_flags, name) {
@@ -155,7 +164,10 @@ impl<'a> Wrapper<'a> {
                     } else if let Some((name, text)) = assignment(&word.text) {
                         wrapped.variables.push((name, Word { text: text.to_owned(), dynamic }));
                     } else if word.text != "-" {
-                        return Some(Wrapped { payload: self.payload(from_here, placeholder), ..wrapped });
+                        return Some(Wrapped {
+                            payload: self.payload(from_here, placeholder),
+                            ..wrapped
+                        });
                     }
                     continue;
                 }
@@ -172,9 +184,14 @@ impl<'a> Wrapper<'a> {
         }
         Payload::Command(match (words, placeholder) {
             (_, Some(placeholder)) => with_unknown(words, placeholder).into(),
-            _ if !self.placeholder_flags.is_empty() => [words, &[Word::unknown("{}")]].concat().into(),
+            _ if !self.placeholder_flags.is_empty() => {
+                [words, &[Word::unknown("{}")]].concat().into()
+            }
             ([program, args @ ..], _) if self.versioned => {
-                let version = program.text.rfind('@').filter(|at| *at > 0 && !program.text[*at..].contains('/'));
+                let version = program
+                    .text
+                    .rfind('@')
+                    .filter(|at| *at > 0 && !program.text[*at..].contains('/'));
                 let text = program.text[..version.unwrap_or(program.text.len())].to_owned();
                 [&[Word { text, ..*program }], args].concat().into()
             }
@@ -193,16 +210,21 @@ impl<'a> Wrapper<'a> {
             self.placeholder_flags,
         ];
         let any_lists = |flag: &str| valued.iter().any(|flags| lists(flags, flag));
-        let value_is_attached = || !flag.starts_with("--") && flag.get(..flag.len() - 1).is_some_and(any_lists);
-        self.user_value_flags.iter().any(|known| known == flag) || any_lists(flag) && !value_is_attached()
+        let value_is_attached =
+            || !flag.starts_with("--") && flag.get(..flag.len() - 1).is_some_and(any_lists);
+        self.user_value_flags.iter().any(|known| known == flag)
+            || any_lists(flag) && !value_is_attached()
     }
 }
 
 /// Whether `flags` holds `flag`, or one of its letters if it is a cluster of short flags.
 fn lists(flags: &str, flag: &str) -> bool {
-    let letters = flag.strip_prefix('-').filter(|rest| rest.bytes().all(|letter| letter.is_ascii_alphanumeric()));
+    let letters = flag
+        .strip_prefix('-')
+        .filter(|rest| rest.bytes().all(|letter| letter.is_ascii_alphanumeric()));
     flags.split_ascii_whitespace().any(|known| {
-        known == flag || known.len() == 2 && letters.is_some_and(|letters| letters.contains(&known[1..]))
+        known == flag
+            || known.len() == 2 && letters.is_some_and(|letters| letters.contains(&known[1..]))
     })
 }
 
@@ -212,6 +234,9 @@ fn assignment(text: &str) -> Option<(&str, &str)> {
 
 /// `words`, with those that hold `placeholder` marked as unknown.
 pub fn with_unknown(words: &[Word], placeholder: &str) -> Vec<Word> {
-    let mark = |word: &Word| Word { dynamic: word.dynamic || word.text.contains(placeholder), ..word.clone() };
+    let mark = |word: &Word| Word {
+        dynamic: word.dynamic || word.text.contains(placeholder),
+        ..word.clone()
+    };
     words.iter().map(mark).collect()
 }

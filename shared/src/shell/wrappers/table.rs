@@ -39,7 +39,12 @@ const fn container(command: &'static str) -> Wrapper<'static> {
         --log-driver --log-level --memory --mount --name --net --network --pid --platform --profile \
         --project-directory --project-name --publish --pull --restart --runtime --security-opt \
         --shm-size --tmpfs --ulimit --user --userns --volume --volumes-from --workdir -f";
-    Wrapper { operands: 1, detach_flags: "-d --detach", remote: true, ..wrapper(command, value_flags) }
+    Wrapper {
+        operands: 1,
+        detach_flags: "-d --detach",
+        remote: true,
+        ..wrapper(command, value_flags)
+    }
 }
 
 const fn cluster(command: &'static str) -> Wrapper<'static> {
