@@ -2,8 +2,10 @@
 
 pub mod cases;
 pub mod chain;
+pub mod cli;
 pub mod pr_guidance;
 mod pull_request;
+pub mod report;
 
 use shared::Gate;
 use shared::gate::Description;

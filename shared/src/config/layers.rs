@@ -124,7 +124,7 @@ impl Layer {
             .map_err(|error| diagnose::fault(self, &error))
     }
 
-    fn check(&self) -> Result<Config, Fault> {
+    pub(super) fn check(&self) -> Result<Config, Fault> {
         self.typed(self.table()?)
     }
 }

@@ -3,11 +3,13 @@
 mod diagnose;
 mod layers;
 mod pull_requests;
+mod settings;
 mod version;
 
 use serde::Deserialize;
 
 pub use layers::{Layer, Loaded, Origin, PROJECT_FILE, layers, load};
+pub use settings::{Setting, settings};
 pub use version::Version;
 
 use crate::shell::UserWrapper;

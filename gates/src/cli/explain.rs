@@ -1,0 +1,202 @@
+//! `gates explain`: what the gates see in a command or a final message, and what they would say.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use serde::Serialize;
+use shared::config::{self, Setting};
+use shared::event::{Call, Command, Kind, Stop};
+use shared::runner::{self, Ruling};
+use shared::shell::{Dialect, Directory, Invocation};
+use shared::state::State;
+use shared::{Context, Environment, Event, Gate, text};
+
+use crate::GATES;
+use crate::report::{self, BAD, DOUBTFUL, GOOD, PLAIN, Table, cell, styled};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The command line, which is not run. Several words are taken as one simple command
+    #[arg(required_unless_present = "stop", conflicts_with = "stop")]
+    command: Vec<String>,
+    /// Judge a final message instead
+    #[arg(long, value_name = "MESSAGE", allow_hyphen_values = true)]
+    stop: Option<String>,
+    /// Read the command as PowerShell
+    #[arg(long, conflicts_with = "stop")]
+    powershell: bool,
+    /// Judge it as a command that the agent runs in the background
+    #[arg(long, conflicts_with = "stop")]
+    background: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    fn event_kind(&self) -> Kind {
+        if let Some(message) = &self.stop {
+            return Kind::Stop(Stop::saying(message));
+        }
+        let text = match &self.command[..] {
+            [line] => line.clone(),
+            words => words.iter().map(|word| text::shell_word(word)).collect::<Vec<_>>().join(" "),
+        };
+        let dialect = if self.powershell { Dialect::PowerShell } else { Dialect::Posix };
+        Kind::Before(Call::Shell(Command { text, dialect, background: self.background }))
+    }
+}
+
+#[derive(Serialize)]
+struct Explanation {
+    invocations: Vec<Found>,
+    /// Why the shell reader gave up.
+    unreadable: Option<String>,
+    gates: BTreeMap<&'static str, Opinion>,
+    config: Vec<Setting>,
+    config_error: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Found {
+    program: String,
+    args: Vec<String>,
+    /// `None` when only running the command would tell.
+    directory: Option<PathBuf>,
+    notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Opinion {
+    /// `block` if the call or the stop would not go ahead by itself, else `pass`.
+    verdict: &'static str,
+    mode: String,
+    culprit: Option<String>,
+    /// As the agent would see it.
+    reason: Option<String>,
+    /// As the user would see it.
+    notice: Option<String>,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let event = Event::imagined(args.event_kind(), std::env::current_dir()?);
+    let environment = Environment::new(State::OnDisk);
+    let context = environment.context(&event);
+    let invocations = context.script().into_iter().flat_map(|script| &script.invocations);
+    let explanation = Explanation {
+        invocations: invocations.map(Found::from).collect(),
+        unreadable: context.script().err().map(|unreadable| unreadable.0.clone()),
+        gates: GATES.iter().map(|gate| (gate.about.name, opinion(gate, &context))).collect(),
+        config: config::settings(&context.work_tree_at(&event.cwd)),
+        config_error: context.config_at(&event.cwd).err().map(|fault| fault.to_string()),
+    };
+    if args.json {
+        report::json(&explanation)?;
+    } else {
+        explanation.print();
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn opinion(gate: &Gate, context: &Context) -> Opinion {
+    let Ruling { answer, culprit, .. } = runner::judge(gate, context);
+    let objection = answer.blocks.iter().chain(&answer.asks).next();
+    Opinion {
+        verdict: if objection.is_some() { "block" } else { "pass" },
+        mode: format!("{:?}", context.options().mode(gate.about.name)).to_lowercase(),
+        culprit,
+        reason: objection.or(answer.for_agent.first()).cloned(),
+        notice: answer.for_user.first().cloned(),
+    }
+}
+
+impl From<&Invocation> for Found {
+    fn from(invocation: &Invocation) -> Self {
+        let traits = [
+            (invocation.in_loop, "in a loop"),
+            (invocation.detached, "detached"),
+            (invocation.remote, "remote"),
+        ];
+        let traits = traits.iter().filter(|(holds, _)| *holds).map(|(_, note)| note.to_string());
+        let wrappers = invocation.wrappers.iter().map(|wrapper| format!("under {wrapper}"));
+        Self {
+            program: invocation.program.clone(),
+            args: invocation.args.iter().map(|word| word.text.clone()).collect(),
+            directory: match &invocation.directory {
+                Directory::At(path) if path.as_os_str().is_empty() => Some(".".into()),
+                Directory::At(path) => Some(path.clone()),
+                Directory::Unknown => None,
+            },
+            notes: traits.chain(wrappers).collect(),
+        }
+    }
+}
+
+impl Explanation {
+    fn print(&self) {
+        self.print_verdicts();
+        self.print_invocations();
+        self.print_config();
+        for (name, opinion) in &self.gates {
+            for (reader, said) in [("agent", &opinion.reason), ("user", &opinion.notice)] {
+                if let Some(said) = said {
+                    report::heading(format_args!("What {name} tells the {reader}"));
+                    report::line(styled(PLAIN, said));
+                }
+            }
+        }
+    }
+
+    fn print_verdicts(&self) {
+        let mut table = Table::new(["gate", "verdict", "mode", "because of"]);
+        for (name, Opinion { verdict, mode, culprit, .. }) in &self.gates {
+            let colour = match (*verdict, culprit) {
+                ("block", _) => BAD,
+                (_, Some(_)) => DOUBTFUL,
+                (_, None) => GOOD,
+            };
+            let culprit = culprit.as_deref().unwrap_or_default();
+            table.row([name.into(), cell(colour, verdict), mode.into(), culprit.into()]);
+        }
+        table.print();
+    }
+
+    fn print_invocations(&self) {
+        if let Some(cause) = &self.unreadable {
+            report::heading(format_args!("The command cannot be read: {cause}"));
+        }
+        if self.invocations.is_empty() {
+            return;
+        }
+        report::heading("Invocations");
+        let mut table = Table::new(["program", "arguments", "directory", "notes"]);
+        for Found { program, args, directory, notes } in &self.invocations {
+            let args: Vec<_> = args.iter().map(|arg| text::shell_word(arg)).collect();
+            let directory =
+                directory.as_ref().map_or("unknown".into(), |path| path.to_string_lossy());
+            table.row([
+                program.into(),
+                args.join(" ").into(),
+                directory.into(),
+                notes.join(", ").into(),
+            ]);
+        }
+        table.print();
+    }
+
+    fn print_config(&self) {
+        report::heading("Configuration");
+        if let Some(error) = &self.config_error {
+            report::line(styled(BAD, error));
+        }
+        if self.config.is_empty() {
+            return report::line("Every value has its default.");
+        }
+        let mut table = Table::new(["key", "set by", "value"]);
+        for Setting { key, value, file } in &self.config {
+            table.row([key.into(), file.display().into(), value.into()]);
+        }
+        table.print();
+    }
+}
