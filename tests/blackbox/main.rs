@@ -1,3 +1,6 @@
 //! Runs the built binaries as a host or a user would. One module per topic.
 
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "helpers of tests")]
+
+mod config;
+mod pr_guidance;

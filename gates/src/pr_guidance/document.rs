@@ -43,6 +43,12 @@ pub fn find(context: &Context, folder: &Path) -> Result<Lookup, Fault> {
     Ok(Lookup::Found(Guidance { name, hash, path, text }))
 }
 
+impl Lookup {
+    pub fn has_hash(&self, hash: &str) -> bool {
+        matches!(self, Self::Found(guidance) if guidance.hash.eq_ignore_ascii_case(hash))
+    }
+}
+
 impl Guidance {
     /// The document, or its name if the host would cut it.
     pub fn shown_to(&self, host: Host) -> String {

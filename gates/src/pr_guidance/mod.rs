@@ -2,12 +2,14 @@
 
 mod document;
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::{Deserialize, Serialize};
 use shared::event::PullRequestAction::{Create, Edit, Merge};
 use shared::gate::{Commands, Description, Hook, OnFault};
-use shared::shell::Invocation;
+use shared::host::Host;
 use shared::state::Folder;
-use shared::{Context, Event, Fault, Gate, Outcome, Verdict, text};
+use shared::{Context, Event, Fault, Gate, Outcome, text};
 
 pub use document::DEFAULT_PATH as DEFAULT_DOCUMENT;
 use document::{Guidance, Lookup, TOKEN};
@@ -34,53 +36,45 @@ fn check(event: &Event, context: &Context) -> Result<Outcome, Fault> {
             return Ok(if is_gated { Outcome::unreadable(unreadable) } else { Outcome::pass() });
         }
     };
-    let mut cleared = None;
+    let mut documents = BTreeMap::new();
     for change in &changes {
-        // One lookup serves a run of changes in one folder.
-        let guidance = match cleared.take() {
-            Some((folder, guidance)) if folder == &change.directory => guidance,
-            _ => document::find(context, &change.directory)?,
-        };
-        let outcome = match (&guidance, change.invocation) {
-            (Lookup::NotUsed, _) => Outcome::pass(),
-            (Lookup::Missing(name), _) => missing(change, name),
-            (Lookup::Found(guidance), Some(gh)) => judge_command(gh, guidance, event, context),
-            (Lookup::Found(guidance), None) => judge_tool(change, guidance, event, context),
-        };
-        if let Verdict::Block(_) = outcome.verdict {
-            return Ok(outcome);
+        if !documents.contains_key(&change.directory) {
+            documents.insert(&change.directory, document::find(context, &change.directory)?);
         }
-        cleared = Some((&change.directory, guidance));
     }
-    Ok(Outcome::pass())
+    let comments = context.script().into_iter().flat_map(|script| &script.comments);
+    let in_comments: BTreeSet<_> = comments.flat_map(|line| document::hashes_in(line)).collect();
+    // With two projects in one command, the token of one is not a stale token of the other.
+    let is_stale = |hash: &str| !documents.values().any(|found| found.has_hash(hash));
+    let objection = changes.iter().find_map(|change| {
+        match (&documents[&change.directory], change.invocation) {
+            (Lookup::NotUsed, _) => None,
+            (Lookup::Missing(name), _) => Some(missing(change, name)),
+            (Lookup::Found(guidance), None) => unless_delivered(change, guidance, event, context),
+            (found @ Lookup::Found(guidance), Some(gh)) => {
+                let variable = gh.variable(TOKEN).map(|word| word.text.as_str());
+                let carried = || in_comments.iter().copied().chain(variable);
+                (!carried().any(|hash| found.has_hash(hash)))
+                    .then(|| without_token(change, guidance, carried().any(is_stale), event.host))
+            }
+        }
+    });
+    Ok(objection.unwrap_or_default())
 }
 
-fn judge_command(
-    gh: &Invocation,
-    guidance: &Guidance,
-    event: &Event,
-    context: &Context,
-) -> Outcome {
-    let comments = context.script().into_iter().flat_map(|script| &script.comments);
-    let in_comments = comments.flat_map(|comment| document::hashes_in(comment));
-    let carried: Vec<_> = in_comments.chain(gh.variable(TOKEN).map(|word| &*word.text)).collect();
-    if carried.iter().any(|hash| hash.eq_ignore_ascii_case(&guidance.hash)) {
-        return Outcome::pass();
+fn without_token(change: &Change, guidance: &Guidance, stale: bool, host: Host) -> Outcome {
+    let mut finding = needs_guidance(change, guidance);
+    if stale {
+        finding += " The token that it carries is stale.";
     }
-    let (command, name) = (text::excerpt(&gh.text, 60), &guidance.name);
-    let finding = if carried.is_empty() {
-        format!("`{command}` changes a pull request, and {name} has rules for that.")
-    } else {
-        format!("`{command}` carries a stale token: it is not that of {name} as it is now.")
-    };
     // A comment, since a variable prefix defeats permission rules such as `Bash(gh pr create *)`.
     let remedy = format!(
-        "{}\n\nFollow these guidelines, then run the command again with this comment as its first \
-         line:\n# {TOKEN}={}",
-        guidance.shown_to(event.host),
+        "{}\n\nFollow these guidelines, then run the command again with this comment added as its \
+         first line:\n# {TOKEN}={}",
+        guidance.shown_to(host),
         guidance.hash,
     );
-    Outcome::block(&gh.text, finding, remedy)
+    Outcome::block(change.text, finding, remedy)
 }
 
 /// That the guidance was sent to an agent, in answer to which call.
@@ -90,25 +84,29 @@ struct Delivery {
 }
 
 /// A tool call has nowhere to carry a token but the pull request's own text, so it is remembered.
-fn judge_tool(change: &Change, guidance: &Guidance, event: &Event, context: &Context) -> Outcome {
+fn unless_delivered(
+    change: &Change,
+    guidance: &Guidance,
+    event: &Event,
+    context: &Context,
+) -> Option<Outcome> {
     let session = &event.session;
     let name = format!("guidance-{}-{}", guidance.hash, session.actor());
     let record = Folder::of_session(session).record(name);
     // A host may run the gate twice for one call, and show either answer.
     let is_earlier = |sent: Delivery| sent.call.is_none() || sent.call != session.call;
     if context.state().read(&record).is_some_and(is_earlier) {
-        return Outcome::pass();
+        return None;
     }
-    let finding = format!(
-        "`{}` changes a pull request, and {} has rules for that.",
-        change.text, guidance.name
-    );
-    let remedy = format!(
-        "{}\n\nFollow these guidelines, then make the call again.",
-        guidance.shown_to(event.host)
-    );
-    let delivery = Delivery { call: session.call.clone() };
-    Outcome::block(change.text, finding, remedy).with([record.write(&delivery)])
+    let guidelines = guidance.shown_to(event.host);
+    let remedy = format!("{guidelines}\n\nFollow these guidelines, then make the call again.");
+    let block = Outcome::block(change.text, needs_guidance(change, guidance), remedy);
+    Some(block.with([record.write(&Delivery { call: session.call.clone() })]))
+}
+
+fn needs_guidance(change: &Change, guidance: &Guidance) -> String {
+    let call = text::excerpt(change.text, 60);
+    format!("`{call}` changes a pull request, and {} has rules for that.", guidance.name)
 }
 
 fn missing(change: &Change, name: &str) -> Outcome {
