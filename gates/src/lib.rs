@@ -5,6 +5,7 @@ pub mod chain;
 pub mod cli;
 pub mod pr_guidance;
 mod pull_request;
+pub mod rfc;
 pub mod report;
 
 use shared::Gate;

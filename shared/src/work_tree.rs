@@ -48,6 +48,17 @@ impl WorkTree {
         Some(Self { root: repository.parent()?.to_owned(), git: Some(DotGit::Folder) })
     }
 
+    /// This work tree, then every other one of its repository.
+    pub fn with_siblings(&self) -> Vec<Self> {
+        let entries = self.repository().and_then(|git| git.join("worktrees").read_dir().ok());
+        let linked = entries.into_iter().flatten().flatten().filter_map(|entry| {
+            let dot_git = entry.path().join(pointer(&entry.path().join("gitdir"))?.trim());
+            Some(Self { root: dot_git.parent()?.canonicalize().ok()?, git: Some(DotGit::File) })
+        });
+        let others = self.main_checkout().into_iter().chain(linked).filter(|other| other != self);
+        std::iter::once(self.clone()).chain(others).collect()
+    }
+
     /// The real path of a file that the project names; `None` if there is no such file. A cloned
     /// project is untrusted, so a name that leads out of the work tree or into `.git` is a fault.
     pub fn locate(&self, name: impl AsRef<Path>) -> Result<Option<PathBuf>, Fault> {
