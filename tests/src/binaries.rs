@@ -2,19 +2,24 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use serde_json::Value;
 
+static FOLDER: OnceLock<PathBuf> = OnceLock::new();
+
 /// The folder named by `HOOK_GATES_BIN_DIR`, or else a debug build made on first use.
 pub fn binaries() -> &'static Path {
-    static FOLDER: LazyLock<PathBuf> =
-        LazyLock::new(|| match std::env::var_os("HOOK_GATES_BIN_DIR") {
-            // Cargo starts tests in tests/, but people name the folder from the root.
-            Some(folder) => crate::workspace().join(folder),
-            None => build(),
-        });
-    &FOLDER
+    FOLDER.get_or_init(|| match std::env::var_os("HOOK_GATES_BIN_DIR") {
+        // Cargo starts tests in tests/, but people name the folder from the root.
+        Some(folder) => crate::workspace().join(folder),
+        None => build(),
+    })
+}
+
+/// Chooses the folder, before anything has asked for it.
+pub fn use_binaries(folder: PathBuf) {
+    FOLDER.set(folder).expect("no folder is in use yet");
 }
 
 /// The path of one of our binaries.

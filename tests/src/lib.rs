@@ -16,7 +16,7 @@ mod sandbox;
 use std::path::{Path, PathBuf};
 
 pub use answer::Answer;
-pub use binaries::{binaries, binary};
+pub use binaries::{binaries, binary, use_binaries};
 #[cfg(target_os = "linux")]
 pub use client::{Agent, Client, Host, Seen};
 pub use sandbox::Sandbox;
