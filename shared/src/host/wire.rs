@@ -173,13 +173,18 @@ pub fn event_name(kind: &Kind) -> &'static str {
     }
 }
 
+/// How Claude Code and Copilot start the news of a background task.
+const NOTIFICATIONS: [&str; 2] = ["<task-notification>", "<system_notification>"];
+
 /// The events around a conversation, under Claude Code's names.
 pub fn lifecycle(event: &str, payload: &Object) -> Kind {
     let text = |key| payload.text(key).unwrap_or_default();
     match event {
         "UserPromptSubmit" => match text("prompt") {
             // The end of a background task arrives as a prompt that nobody typed.
-            prompt if prompt.trim_start().starts_with("<task-notification>") => Kind::Other,
+            prompt if NOTIFICATIONS.iter().any(|tag| prompt.trim_start().starts_with(tag)) => {
+                Kind::Other
+            }
             prompt => Kind::Prompt(prompt),
         },
         "TaskCompleted" => Kind::TaskCompleted(text("task_subject")),

@@ -65,14 +65,21 @@ fn output(call: &Call, input: &Object, result: &Object) -> Output {
     let status = match call {
         _ if kind.is_some_and(|kind| kind != "success") => Status::Failed,
         Call::Shell(_) => wire::status_after(" with exit code ", &text).unwrap_or(Status::Running),
+        Call::Read(_) if text.starts_with("File too large to read at once") => Status::Failed,
         _ => Status::Succeeded,
     };
     let lines = (matches!(call, Call::Read(_)) && status == Status::Succeeded).then(|| {
         // -1 stands for the end of the file.
         let (first, last) = input.get::<(i64, i64)>("view_range").unwrap_or((1, -1));
-        wire::lines(first.try_into().ok(), last.try_into().ok())
+        wire::lines(first.try_into().ok(), last_line_before_cut(&text).or(last.try_into().ok()))
     });
     Output { text, status, lines }
+}
+
+/// A view stops at about 20 KB, with a last line that says where to go on.
+fn last_line_before_cut(view: &str) -> Option<usize> {
+    let rest = view.lines().next_back()?.strip_prefix("[Output truncated. Use view_range=[")?;
+    rest.split(',').next()?.parse::<usize>().ok()?.checked_sub(1)
 }
 
 fn stop(payload: &Object) -> Stop {

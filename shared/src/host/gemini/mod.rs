@@ -18,6 +18,10 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     encode,
 };
 
+/// Starts a read of a part of a file, and goes on "3-9 of 20 total lines".
+const PARTIAL_READ: &str =
+    "\nIMPORTANT: The file content has been truncated.\nStatus: Showing lines ";
+
 pub(super) fn sent(payload: &Object) -> bool {
     let own_events = ["BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent", "PreCompress"];
     payload.text("hook_event_name").is_some_and(|event| own_events.contains(&event.as_str()))
@@ -59,7 +63,8 @@ fn decode(payload: &Object) -> Kind {
             background_work: false,
         }),
         "BeforeAgent" => Kind::Prompt(text("prompt")),
-        "PreCompress" => Kind::Compaction,
+        // With the trigger "auto" it fires before every request, whether or not it will compress.
+        "PreCompress" if payload.is("trigger", "manual") => Kind::Compaction,
         other => wire::lifecycle(other, payload),
     }
 }
@@ -73,8 +78,7 @@ fn output(call: &Call, response: &Object) -> Output {
         _ => Status::Succeeded,
     };
     let lines = (matches!(call, Call::Read(_)) && status == Status::Succeeded).then(|| {
-        // A part of a file comes under the notice "Showing lines 3-9 of 20 total lines".
-        let range = text.split_once("Status: Showing lines ").and_then(|(_, rest)| {
+        let range = text.strip_prefix(PARTIAL_READ).and_then(|rest| {
             let (first, last) = rest.split(' ').next()?.split_once('-')?;
             Some((first.parse().ok()?, last.parse().ok()?))
         });
