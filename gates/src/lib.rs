@@ -4,9 +4,10 @@ pub mod cases;
 pub mod chain;
 pub mod cli;
 pub mod pr_guidance;
+pub mod pr_review;
 mod pull_request;
-pub mod rfc;
 pub mod report;
+pub mod rfc;
 
 use shared::Gate;
 use shared::gate::Description;

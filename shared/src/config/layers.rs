@@ -7,6 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
+use super::steps::Misfit;
 use super::{Config, USER_ONLY, diagnose};
 use crate::{Fault, WorkTree, files, user_dirs};
 
@@ -78,7 +79,14 @@ fn combine(layers: &[Layer]) -> Result<Config, Fault> {
         underlay(table.get_mut(), layer.table()?.into_inner(), false);
     }
     let config = top.typed(table)?;
-    config.validate().map_err(|cause| Fault::in_file(&top.path, cause))?;
+    // A step may require one from the other file, so only the whole can be checked.
+    config.steps.validate().map_err(|Misfit { step, cause }| {
+        let placed = layers.iter().rev().find_map(|layer| {
+            let start = find(layer.table().ok()?.get_ref(), &["steps", step])?.span().start;
+            Some(diagnose::at(layer, start, &cause))
+        });
+        placed.unwrap_or_else(|| Fault::in_file(&top.path, cause))
+    })?;
     Ok(config)
 }
 

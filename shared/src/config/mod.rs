@@ -2,14 +2,24 @@
 
 mod diagnose;
 mod layers;
+mod patterns;
 mod pull_requests;
+mod rules;
 mod settings;
+mod steps;
+mod values;
 mod version;
+
+use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
 pub use layers::{Layer, Loaded, Origin, PROJECT_FILE, layers, load};
+pub use patterns::{Globs, LazyRegex};
+pub use rules::{Limit, Rule, Trigger};
 pub use settings::{Setting, settings};
+pub use steps::{REVIEW_STEP, Step, Steps, Surface};
+pub use values::{List, Period};
 pub use version::Version;
 
 use crate::shell::UserWrapper;
@@ -41,6 +51,9 @@ macro_rules! gate_tables {
             /// The oldest release that the project's files are written for.
             pub min_version: Option<Version>,
             pub wrappers: Vec<UserWrapper>,
+            pub steps: Steps,
+            pub rules: Vec<Rule>,
+            pub commands: BTreeMap<String, Surface>,
             $(#[serde(rename = $name)] pub $field: $options,)*
         }
 
@@ -78,10 +91,3 @@ gate_tables! {
 /// Keys that make a hook run a program, or that a cloned project has no business setting.
 const USER_ONLY: &[&[&str]] =
     &[&["require-outstanding-sweep", "classifier"], &["context-bundle-capture"]];
-
-impl Config {
-    /// What types cannot say: the parts of both files must fit together.
-    fn validate(&self) -> Result<(), String> {
-        Ok(())
-    }
-}
