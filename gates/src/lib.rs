@@ -16,6 +16,7 @@ use shared::gate::Description;
 #[rustfmt::skip]
 pub static GATES: &[&Gate] = &[
     &pr_guidance::GATE,
+    &rfc::GATE,
 ];
 
 pub fn gate(name: &str) -> Option<&'static Gate> {

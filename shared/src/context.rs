@@ -110,8 +110,6 @@ impl Context<'_> {
         if env::split_paths(&path).any(|folder| folder.join(&file).is_file()) {
             return name.to_owned();
         }
-        let beside = env::current_exe().unwrap_or_default().with_file_name(file);
-        // Git Bash eats backslashes, and every Windows shell takes slashes.
-        text::shell_word(&beside.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+        text::shell_path(&env::current_exe().unwrap_or_default().with_file_name(file))
     }
 }

@@ -1,5 +1,7 @@
 //! Small things done to text for messages and records.
 
+use std::path::{MAIN_SEPARATOR, Path};
+
 use sha1::{Digest, Sha1};
 
 /// The SHA-1 of `bytes`, in hex.
@@ -32,6 +34,12 @@ fn harmless(character: char) -> char {
 /// `word` as one word of a POSIX command line.
 pub fn shell_word(word: &str) -> String {
     shlex::Quoter::new().allow_nul(true).quote(word).unwrap_or_default().into_owned()
+}
+
+/// `path` as one word of a command line.
+pub fn shell_path(path: &Path) -> String {
+    // Git Bash eats backslashes, and every Windows shell takes slashes.
+    shell_word(&path.to_string_lossy().replace(MAIN_SEPARATOR, "/"))
 }
 
 /// The candidate that `typed` is most likely a misspelling of.

@@ -78,6 +78,18 @@ impl WorkTree {
         }
     }
 
+    /// As [`Self::locate`], for a document whose text is passed on. The real path counts: a link
+    /// must not get the project's `.env` shown to the model.
+    pub fn locate_markdown(&self, name: impl AsRef<Path>) -> Result<Option<PathBuf>, Fault> {
+        let Some(path) = self.locate(&name)? else { return Ok(None) };
+        let ending = path.extension().unwrap_or_default();
+        if ["md", "markdown", "mdx"].iter().any(|markdown| ending.eq_ignore_ascii_case(markdown)) {
+            Ok(Some(path))
+        } else {
+            Err(Fault::new(format_args!("{} is not a Markdown file", name.as_ref().display())))
+        }
+    }
+
     /// The text of a file that the project names, within the bounds of [`Self::locate`].
     pub fn read(&self, name: impl AsRef<Path>, limit: u64) -> Result<Option<String>, Fault> {
         self.locate(name)?.map_or(Ok(None), |path| files::read_text(&path, limit))

@@ -4,3 +4,4 @@
 
 mod config;
 mod pr_guidance;
+mod rfc;

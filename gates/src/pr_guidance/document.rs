@@ -29,14 +29,9 @@ pub struct Guidance {
 pub fn find(context: &Context, folder: &Path) -> Result<Lookup, Fault> {
     let configured = context.config_at(folder)?.pr_guidance.doc.clone();
     let name = configured.clone().unwrap_or_else(|| DEFAULT_PATH.to_owned());
-    let Some(path) = context.work_tree_at(folder).locate(&name)? else {
+    let Some(path) = context.work_tree_at(folder).locate_markdown(&name)? else {
         return Ok(configured.map_or(Lookup::NotUsed, Lookup::Missing));
     };
-    // The real path counts: a link must not get the project's `.env` shown to the model.
-    let ending = path.extension().unwrap_or_default();
-    if !["md", "markdown", "mdx"].iter().any(|markdown| ending.eq_ignore_ascii_case(markdown)) {
-        return Err(Fault::new(format_args!("{name} is not a Markdown file")));
-    }
     let text = files::read_text(&path, MAX_DOCUMENT)?.unwrap_or_default();
     let mut hash = text::fingerprint(&text);
     hash.truncate(8);

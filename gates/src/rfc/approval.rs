@@ -24,6 +24,11 @@ fn record(session: &Session) -> Record {
     Folder::of_session(session).record("rfc-submitted")
 }
 
+/// Notes that the session has just submitted an RFC.
+pub fn expect_stop(session: &Session) -> Effect {
+    record(session).write(&Submission { turn: session.prompt.clone() })
+}
+
 /// Whether this stop ends the turn in which an RFC was submitted.
 pub fn awaits_approval(event: &Event, context: &Context) -> bool {
     approval_stop(event, context).is_some()

@@ -2,8 +2,10 @@
 
 use clap::{Parser, Subcommand};
 
+use super::records::Step;
+
 #[derive(Debug, Parser)]
-#[command(name = "rfc", version, about = "Takes a design through draft, review and submit")]
+#[command(name = super::COMMAND, version, about = "Takes a design through draft, review and submit")]
 pub struct Arguments {
     #[command(subcommand)]
     pub request: Request,
@@ -11,6 +13,20 @@ pub struct Arguments {
 
 #[derive(Debug, Subcommand)]
 pub enum Request {
+    #[command(flatten)]
+    Step(StepRequest),
+    /// Show where each RFC of this work tree stands
+    Status {
+        /// Show only this RFC
+        slug: Option<String>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+#[derive(Debug, Subcommand)]
+pub enum StepRequest {
     /// Create an RFC from the template, in a linked worktree
     Draft {
         /// The RFC's name, such as cache-keys
@@ -29,12 +45,16 @@ pub enum Request {
         /// The RFC's name
         slug: String,
     },
-    /// Show where each RFC of this work tree stands
-    Status {
-        /// Show only this RFC
-        slug: Option<String>,
-        /// Print JSON
-        #[arg(long)]
-        json: bool,
-    },
+}
+
+impl StepRequest {
+    /// The step, and the slug as it was typed.
+    pub fn parts(&self) -> (Step, &str) {
+        match self {
+            Self::Draft { slug } => (Step::Draft, slug),
+            Self::Review { slug, done: false } => (Step::OpenRound, slug),
+            Self::Review { slug, done: true } => (Step::CompleteRound, slug),
+            Self::Submit { slug } => (Step::Submit, slug),
+        }
+    }
 }

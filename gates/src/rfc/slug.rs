@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 /// A name that is safe as it stands in a file name, a branch name and a command line.
-#[derive(Clone, Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Slug(String);
 
 impl Slug {
@@ -19,6 +19,14 @@ impl Slug {
         // Git refuses a branch that ends in `.lock`.
         let fits = name.len() <= Self::MAX_LENGTH && !name.ends_with(".lock");
         (fits && name.split('.').all(is_plain)).then(|| Self(name.to_owned()))
+    }
+
+    pub fn of_file(name: &str) -> Option<Self> {
+        Self::parse(name.strip_prefix("rfc-")?.strip_suffix(".md")?)
+    }
+
+    pub fn file_name(&self) -> String {
+        format!("rfc-{self}.md")
     }
 }
 

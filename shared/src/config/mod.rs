@@ -3,7 +3,9 @@
 mod diagnose;
 mod layers;
 mod patterns;
+mod project_path;
 mod pull_requests;
+mod rfc;
 mod rules;
 mod settings;
 mod steps;
@@ -16,6 +18,8 @@ use serde::Deserialize;
 
 pub use layers::{Layer, Loaded, Origin, PROJECT_FILE, layers, load};
 pub use patterns::{Globs, LazyRegex};
+pub use project_path::ProjectPath;
+pub use rfc::RfcOptions;
 pub use rules::{Limit, Rule, Trigger};
 pub use settings::{Setting, settings};
 pub use steps::{REVIEW_STEP, Step, Steps, Surface};
@@ -79,7 +83,7 @@ gate_tables! {
 
     "require-outstanding-sweep" => sweep: ModeOnly,
 
-    "rfc-gate" => rfc: ModeOnly,
+    "rfc-gate" => rfc: RfcOptions,
 
     "context-gate" => context: ModeOnly,
 
