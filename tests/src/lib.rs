@@ -19,7 +19,7 @@ pub use answer::Answer;
 pub use binaries::{binaries, binary, use_binaries};
 #[cfg(target_os = "linux")]
 pub use client::{Agent, Client, Host, Seen};
-pub use sandbox::Sandbox;
+pub use sandbox::{Sandbox, system_program};
 pub use serde_json::{Value, json};
 
 /// The root of this repository.

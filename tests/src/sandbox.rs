@@ -193,7 +193,7 @@ impl Sandbox {
 }
 
 /// Finds a program on the real `PATH`.
-pub(crate) fn system_program(name: &str) -> Option<PathBuf> {
+pub fn system_program(name: &str) -> Option<PathBuf> {
     let name = format!("{name}{}", std::env::consts::EXE_SUFFIX);
     std::env::split_paths(&std::env::var_os("PATH")?)
         .map(|folder| folder.join(&name))

@@ -154,6 +154,14 @@ fn transcripts_in(folder: &Path) -> Vec<PathBuf> {
 }
 
 impl Seen {
+    /// The first line, or part of a line in backticks, that starts with `start`.
+    #[track_caller]
+    pub fn remedy(&self, start: &str) -> String {
+        let mut pieces = self.lines().flat_map(|line| line.split('`')).map(str::trim);
+        let found = pieces.find(|piece| piece.starts_with(start));
+        found.unwrap_or_else(|| panic!("no remedy starts with {start:?} in:\n{}", self.0)).into()
+    }
+
     #[track_caller]
     pub fn assert_has(self, text: &str) -> Self {
         assert!(self.contains(text), "the model did not see {text:?}, but:\n{}", self.0);

@@ -99,4 +99,31 @@ impl Client {
     pub fn start(&self, prompt: &str) -> Agent {
         Agent::start(self, prompt)
     }
+
+    /// Takes up the sandbox's latest conversation with another `prompt`.
+    #[track_caller]
+    pub fn resume(&self, prompt: &str) -> Agent {
+        let args: &[&str] = match self.host {
+            Host::Claude | Host::Copilot => &["--continue"],
+            Host::Codex => &["resume", "--last"],
+            Host::Gemini => &["--resume", "latest"],
+        };
+        self.clone().args(args).start(prompt)
+    }
+
+    /// Compacts the sandbox's latest conversation.
+    #[track_caller]
+    pub fn compact(&self) {
+        let mut agent = match self.host {
+            // Headless Codex has no command for it.
+            Host::Codex => {
+                self.clone().args(&["-c", "model_auto_compact_token_limit=1"]).resume("Go on.")
+            }
+            Host::Gemini => self.resume("/compress"),
+            Host::Claude | Host::Copilot => self.resume("/compact"),
+        };
+        if agent.say("<summary>The work is under way.</summary>").is_some() {
+            agent.finish("Done.");
+        }
+    }
 }

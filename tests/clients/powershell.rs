@@ -1,0 +1,34 @@
+//! Claude Code's PowerShell tool, with `pwsh` from the variable `PWSH` or from `PATH`.
+
+use hook_gates_tests::{Client, Host, json, system_program};
+
+use crate::project::{self, ALL_GATES, RAN, TOKEN};
+
+#[test]
+fn every_command_gate_judges_powershell() {
+    let pwsh = std::env::var_os("PWSH").map(Into::into).or_else(|| system_program("pwsh"));
+    let pwsh = pwsh.expect("PowerShell: put pwsh on PATH, or set PWSH");
+    let sandbox = project::with_gates(Host::Claude, ALL_GATES)
+        .with_env("CLAUDE_CODE_USE_POWERSHELL_TOOL", "1")
+        .with_env("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1");
+    std::os::unix::fs::symlink(pwsh, sandbox.root().join("stubs/pwsh")).unwrap();
+    sandbox.write(
+        ".gates.toml",
+        "[[rules]]\nname = \"no-deploy\"\ncommand = \"deploy\"\ndeny = \"Ask first.\"\n",
+    );
+    let mut agent = Client::new(Host::Claude, &sandbox).start("Merge it.");
+    let mut run = |command: &str| agent.tool("PowerShell", json!({ "command": command }));
+
+    run("foreach ($n in 1..2) { Start-Sleep -Seconds 1 }").assert_has("[block-spin-wait]");
+    run("& 'pytest' -q | Select-Object -Last 5").assert_has("[block-unscoped-tests]");
+    run("rfc draft cache").assert_has("[rfc-gate]");
+    run("if ($true) { deploy }").assert_has("[workflow-gate]");
+    let token = run("gh pr merge 7").assert_has("[pr-guidance-gate]").remedy(TOKEN);
+    run(&format!("{token}\ngh pr create --fill")).assert_has("[pr-review-gate]").assert_lacks(RAN);
+
+    run(&format!("{token}\ngh pr merge 7")).assert_has(RAN);
+    run("Write-Output @'\nwhile ($true) { Start-Sleep 1 }\n'@ # pytest")
+        .assert_has("Start-Sleep")
+        .assert_lacks("hook");
+    agent.finish("It is merged.");
+}
