@@ -1,1 +1,25 @@
+//! `hooks-install`: adds gates to an agent's settings, checks the setup and updates it.
+//!
+//! ```text
+//! descriptions -> entries (by a host's layout) -> handlers (by a launch) -> merged text -> plan
+//! ```
 
+mod advice;
+mod binaries;
+mod change;
+pub mod cli;
+mod client;
+mod commands;
+mod disk;
+mod entries;
+mod extras;
+mod launch;
+mod layout;
+mod plan;
+mod programs;
+mod repository;
+mod settings;
+mod setup;
+mod target;
+mod terminal;
+mod wizard;

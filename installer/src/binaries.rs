@@ -1,0 +1,59 @@
+//! Finds programs on this machine.
+
+use std::env;
+use std::path::{self, Component, Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result};
+use shared::config::Version;
+
+use crate::programs::CHAIN;
+
+pub fn in_folder(folder: &Path, name: &str) -> PathBuf {
+    folder.join(format!("{name}{}", env::consts::EXE_SUFFIX))
+}
+
+/// The folder of the binaries that came with this one. Package managers link a lasting folder to
+/// a versioned one that the next upgrade removes, so a way through links is preferred.
+pub fn installed_folder() -> Result<PathBuf> {
+    let own = env::current_exe().context("cannot tell where hooks-install is")?;
+    let own = if cfg!(windows) { own } else { own.canonicalize()? };
+    let real = own.parent().unwrap_or(&own);
+    let chain = in_folder(real, CHAIN).canonicalize().ok();
+    let as_typed = env::args_os().next().and_then(|typed| path::absolute(typed).ok());
+    let mut candidates = as_typed
+        .and_then(|typed| Some(typed.parent()?.to_owned()))
+        .into_iter()
+        .chain(path_folders());
+    let linked = candidates.find(|folder| {
+        folder != real
+            && !folder.components().any(|part| part == Component::ParentDir)
+            && in_folder(folder, CHAIN).canonicalize().is_ok_and(|found| Some(found) == chain)
+    });
+    Ok(linked.unwrap_or_else(|| real.to_owned()))
+}
+
+pub fn on_path(name: &str) -> Option<PathBuf> {
+    path_folders().into_iter().map(|folder| in_folder(&folder, name)).find(|file| file.is_file())
+}
+
+/// A relative folder on PATH would find whatever a cloned project put there.
+fn path_folders() -> Vec<PathBuf> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    env::split_paths(&path).filter(|folder| folder.is_absolute()).collect()
+}
+
+pub fn is_executable(file: &Path) -> bool {
+    #[cfg(unix)]
+    let permitted =
+        |found: &std::fs::Metadata| std::os::unix::fs::MetadataExt::mode(found) & 0o111 != 0;
+    #[cfg(not(unix))]
+    let permitted = |_| true;
+    file.metadata().is_ok_and(|found| found.is_file() && permitted(&found))
+}
+
+/// The first version number that `program --version` prints.
+pub fn version_of(program: &Path) -> Option<Version> {
+    let output = Command::new(program).arg("--version").stdin(Stdio::null()).output().ok()?;
+    String::from_utf8_lossy(&output.stdout).split_whitespace().find_map(Version::parse)
+}

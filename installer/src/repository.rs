@@ -1,0 +1,35 @@
+//! What git knows of the project's files.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use git2::Repository;
+use shared::WorkTree;
+
+use crate::disk;
+
+pub fn ignores(project: &WorkTree, path: &Path) -> bool {
+    let ignored = |relative| Repository::open(&project.root).ok()?.is_path_ignored(relative).ok();
+    path.strip_prefix(&project.root).ok().and_then(ignored).unwrap_or_default()
+}
+
+/// The user's own symlinks are followed anywhere. One that came with a clone must not lead a
+/// write out of the work tree.
+pub fn ensure_no_escape(project: &WorkTree, path: &Path) -> Result<()> {
+    let Ok(relative) = path.strip_prefix(&project.root) else { return Ok(()) };
+    let real = disk::destination(path);
+    let root = disk::destination(&project.root);
+    if !project.is_git() || real.starts_with(&root) && !real.starts_with(root.join(".git")) {
+        return Ok(());
+    }
+    let index = Repository::open(&project.root)?.index()?;
+    let mut steps = relative.ancestors().filter(|step| !step.as_os_str().is_empty());
+    if steps.any(|step| index.get_path(step, 0).is_some()) {
+        bail!(
+            "{} leads to {} through a symlink that is checked in; remove the link",
+            path.display(),
+            real.display()
+        );
+    }
+    Ok(())
+}
