@@ -8,6 +8,8 @@ pub mod pr_review;
 mod pull_request;
 pub mod report;
 pub mod rfc;
+pub mod spin_wait;
+pub mod unscoped_tests;
 
 use shared::Gate;
 use shared::gate::Description;
@@ -15,6 +17,8 @@ use shared::gate::Description;
 /// Every gate, in the order in which the wizard offers them.
 #[rustfmt::skip]
 pub static GATES: &[&Gate] = &[
+    &spin_wait::GATE,
+    &unscoped_tests::GATE,
     &pr_guidance::GATE,
     &rfc::GATE,
 ];

@@ -5,3 +5,5 @@
 mod config;
 mod pr_guidance;
 mod rfc;
+mod spin_wait;
+mod unscoped_tests;

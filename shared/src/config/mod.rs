@@ -9,6 +9,7 @@ mod rfc;
 mod rules;
 mod settings;
 mod steps;
+mod test_runners;
 mod values;
 mod version;
 
@@ -23,6 +24,7 @@ pub use rfc::RfcOptions;
 pub use rules::{Limit, Rule, Trigger};
 pub use settings::{Setting, settings};
 pub use steps::{REVIEW_STEP, Step, Steps, Surface};
+pub use test_runners::UserRunner;
 pub use values::{List, Period};
 pub use version::Version;
 
@@ -75,7 +77,7 @@ macro_rules! gate_tables {
 gate_tables! {
     "block-spin-wait" => spin_wait: ModeOnly,
 
-    "block-unscoped-tests" => unscoped_tests: ModeOnly,
+    "block-unscoped-tests" => unscoped_tests: test_runners::UnscopedTestsOptions,
 
     "pr-guidance-gate" => pr_guidance: pull_requests::GuidanceOptions,
 

@@ -17,11 +17,17 @@ pub enum Argument<'a> {
 pub struct Arguments<'a, F> {
     words: std::slice::Iter<'a, Word>,
     takes_value: F,
+    values_are_optional: bool,
 }
 
 impl<'a, F: Fn(&str) -> bool> Arguments<'a, F> {
     pub fn new(words: &'a [Word], takes_value: F) -> Self {
-        Self { words: words.iter(), takes_value }
+        Self { words: words.iter(), takes_value, values_are_optional: false }
+    }
+
+    /// Never takes a flag for the value of the flag before it, as in `pytest --cov -k name`.
+    pub fn with_optional_values(self) -> Self {
+        Self { values_are_optional: true, ..self }
     }
 
     /// The words not yet read.
@@ -31,7 +37,10 @@ impl<'a, F: Fn(&str) -> bool> Arguments<'a, F> {
 
     fn flag(&mut self, text: &'a str) -> (&'a str, Option<&'a str>) {
         if (self.takes_value)(text) {
-            return (text, self.words.next().map(|word| word.text.as_str()));
+            let is_left_out = self.values_are_optional
+                && self.rest().first().is_some_and(|next| next.text.starts_with('-'));
+            let value = if is_left_out { None } else { self.words.next() };
+            return (text, value.map(|word| word.text.as_str()));
         }
         let assigned = text.split_once('=');
         let attached = text.split_at_checked(2).filter(|(short, _)| (self.takes_value)(short));

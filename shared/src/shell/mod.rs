@@ -15,6 +15,7 @@ mod wrappers;
 
 pub use arguments::{Argument, Arguments};
 pub use invocation::{Directory, Invocation, Word};
+pub use launch::program_name;
 pub use mentions::mentions;
 pub use wrappers::UserWrapper;
 
