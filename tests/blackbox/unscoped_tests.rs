@@ -22,7 +22,8 @@ fn every_remedy_for_every_case_gets_through() {
     let cases = sandbox.read(workspace().join("gates/src/unscoped_tests/cases.toml"));
     let cases: toml::Table = cases.parse().unwrap();
     for case in cases["shell"]["blocks"].as_array().unwrap() {
-        let answer = sandbox.before(GATE, case.as_str().unwrap());
+        let case = case.as_str().unwrap();
+        let answer = sandbox.before(GATE, case);
         let reason = answer.reason().unwrap_or_else(|| panic!("{case} is not blocked"));
         assert!(!remedies(&reason).is_empty(), "{reason}");
         for remedy in remedies(&reason) {

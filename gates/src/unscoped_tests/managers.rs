@@ -144,6 +144,8 @@ struct OwnFlags {
 impl OwnFlags {
     /// `None` if the flag makes the manager run nothing.
     fn note(&mut self, manager: &Manager, flag: &str, value: Option<&str>) -> Option<()> {
+        // npm reads `-ws` as one flag.
+        let flag = if (flag, value) == ("-w", Some("s")) { "-ws" } else { flag };
         if has(manager.package_flags, flag) {
             self.names_package |= value.is_some_and(narrowing::filter);
             self.reaches_workspace = true;
@@ -223,7 +225,6 @@ impl Manager {
             let (used, rest) = unread.split_at(unread.len() - arguments.rest().len());
             unread = rest;
             match argument {
-                Argument::Flag { name: name @ "-ws", .. } => own.note(self, name, None)?,
                 Argument::Flag { name, value } if is_own(name) => {
                     own.note(self, name, value)?;
                     sorted.kept.extend_from_slice(used);

@@ -54,7 +54,7 @@ impl Run {
             let subcommands = user.command.split_whitespace().skip(1).collect::<Vec<_>>().join(" ");
             let example = user.example.as_deref().unwrap_or("path/to/test");
             let example = format!("{subcommands} {example}");
-let runner = Runner {
+            let runner = Runner {
                 subcommands: &subcommands,
                 filter_flags: &user.filter_flags.join(" "),
                 value_flags: &user.value_flags.join(" "),

@@ -132,7 +132,7 @@ pub static RUNNERS: &[Runner] = &[
     Runner {
         programs: "bun",
         subcommands: "test",
-        filter_flags: "-t --test-name-pattern --grep",
+        filter_flags: "-t -F --test-name-pattern --grep --filter",
         subset_flags: "--only --changed",
         folder_flags: "--cwd",
         value_flags: "-r --preload --timeout --rerun-each --reporter --reporter-outfile --coverage-reporter \

@@ -2,14 +2,14 @@
 
 use serde::Deserialize;
 
-use super::Mode;
+use super::{List, Mode};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct UnscopedTestsOptions {
     pub mode: Mode,
     /// Commands that may run the whole suite.
-    pub exempt: Vec<String>,
+    pub exempt: List,
     pub runners: Vec<UserRunner>,
 }
 
@@ -21,10 +21,10 @@ pub struct UserRunner {
     pub command: String,
     /// Flags whose value chooses tests.
     #[serde(default)]
-    pub filter_flags: Vec<String>,
+    pub filter_flags: List,
     /// Other flags that use up the next word.
     #[serde(default)]
-    pub value_flags: Vec<String>,
+    pub value_flags: List,
     /// The arguments of a scoped run, for the reason.
     pub example: Option<String>,
 }

@@ -119,7 +119,7 @@ impl<'a> Wrapper<'a> {
             package: None,
             detached: self.detaches,
         };
-        let mut arguments = Arguments::new(args, |flag| self.takes_value(flag));
+        let mut arguments = Arguments::new(args, |flag| flag != "--" && self.takes_value(flag));
         while let Some(argument) = arguments.next() {
             let from_here = &args[args.len() - arguments.rest().len() - 1..];
             let dynamic = from_here[0].dynamic;
