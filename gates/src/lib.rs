@@ -7,6 +7,7 @@ pub mod pr_guidance;
 pub mod pr_review;
 mod pull_request;
 pub mod report;
+pub mod required_reads;
 pub mod rfc;
 pub mod spin_wait;
 pub mod unscoped_tests;
@@ -21,6 +22,7 @@ pub static GATES: &[&Gate] = &[
     &unscoped_tests::GATE,
     &pr_guidance::GATE,
     &rfc::GATE,
+    &required_reads::GATE,
 ];
 
 pub fn gate(name: &str) -> Option<&'static Gate> {

@@ -83,7 +83,12 @@ impl Context<'_> {
     /// The configuration in the event's directory, less any file that is broken. The runner tells
     /// the user of such a file.
     pub fn options(&self) -> Rc<Config> {
-        let loaded = &self.environment.project(&self.event.cwd).config;
+        self.options_at(&self.event.cwd)
+    }
+
+    /// As [`Self::options`], in another folder.
+    pub fn options_at(&self, folder: &Path) -> Rc<Config> {
+        let loaded = &self.environment.project(folder).config;
         if let Some(fault) = &loaded.fault {
             self.tolerated.get_or_init(|| fault.clone());
         }

@@ -122,6 +122,8 @@ pub struct Output {
     pub status: Status,
     /// For a read: the lines that the agent was shown, counted from 1. May run past the end.
     pub lines: Option<RangeInclusive<usize>>,
+    /// The host shows the agent less than it shows the hook.
+    pub cut: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -13,6 +13,7 @@ pub mod files;
 pub mod gate;
 pub mod host;
 pub mod json;
+mod place;
 pub mod runner;
 pub mod shell;
 pub mod state;
@@ -25,6 +26,7 @@ pub use context::{Context, Environment};
 pub use event::Event;
 pub use fault::Fault;
 pub use gate::Gate;
+pub use place::Place;
 pub use verdict::{Block, Outcome, Verdict};
 pub use work_tree::WorkTree;
 

@@ -4,6 +4,7 @@
 
 mod config;
 mod pr_guidance;
+mod required_reads;
 mod rfc;
 mod spin_wait;
 mod unscoped_tests;

@@ -5,6 +5,7 @@ mod layers;
 mod patterns;
 mod project_path;
 mod pull_requests;
+mod reads;
 mod rfc;
 mod rules;
 mod settings;
@@ -20,6 +21,7 @@ use serde::Deserialize;
 pub use layers::{Layer, Loaded, Origin, PROJECT_FILE, layers, load};
 pub use patterns::{Globs, LazyRegex};
 pub use project_path::ProjectPath;
+pub use reads::Reads;
 pub use rfc::RfcOptions;
 pub use rules::{Limit, Rule, Trigger};
 pub use settings::{Setting, settings};
@@ -59,6 +61,7 @@ macro_rules! gate_tables {
             pub wrappers: Vec<UserWrapper>,
             pub steps: Steps,
             pub rules: Vec<Rule>,
+            pub reads: Vec<Reads>,
             pub commands: BTreeMap<String, Surface>,
             $(#[serde(rename = $name)] pub $field: $options,)*
         }

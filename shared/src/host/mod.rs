@@ -29,6 +29,8 @@ struct Protocol {
     reason_limit: usize,
     /// What to do instead of a loop that sleeps.
     waiting_advice: &'static str,
+    /// The tool that reads a file, if there is one besides the shell.
+    read_tool: Option<&'static str>,
     call: fn(tool: &str, input: &Object) -> Call,
     decode: fn(payload: &Object) -> Kind,
     encode: fn(&Kind, &Answer) -> Reply,
@@ -104,6 +106,10 @@ impl Host {
 
     pub fn waiting_advice(self) -> &'static str {
         self.protocol().waiting_advice
+    }
+
+    pub fn read_tool(self) -> Option<&'static str> {
+        self.protocol().read_tool
     }
 
     /// What a call to one of this host's tools does.

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 pub use ruling::{Ruling, judge};
 
 use crate::event::Kind;
-use crate::gate::Description;
+use crate::gate::{Description, OnFault};
 use crate::host::{self, Answer, Host, Reply};
 use crate::json::Object;
 use crate::state::State;
@@ -102,8 +102,8 @@ fn decide(gates: &[&Gate], event: &mut Event) -> Answer {
         let mut ruling = judge(gate, &context);
         stops::cap_refusals(gate, event, refused_turn.as_ref(), &mut ruling);
         if let Err(fault) = ruling.effects.iter().try_for_each(|effect| effect.apply()) {
-            if stops::is_stop(event) {
-                // A refusal that is not counted could repeat for ever.
+            if stops::is_stop(event) || gate.on_fault == OnFault::Pass {
+                // A block that rests on records which cannot be kept could repeat for ever.
                 ruling.answer.blocks.clear();
             }
             ruling.answer.for_user.push(format!("[{}] {fault}", gate.about.name));

@@ -12,6 +12,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     waiting_advice: "Run it in the background (`run_in_background: true`) with a deadline, such as \
         `timeout 600 ...`, and stop: you are woken when it ends. To follow it as it runs, use the \
         Monitor tool.",
+    read_tool: Some("Read"),
     call,
     decode,
     encode,
@@ -39,7 +40,7 @@ fn decode(payload: &Object) -> Kind {
         }
         "PostToolUseFailure" => {
             let text = wire::result_text(payload, "error");
-            Kind::After(call, Output { text, status: Status::Failed, lines: None })
+            Kind::After(call, Output { text, status: Status::Failed, ..Output::default() })
         }
         "Stop" => Kind::Stop(stop(payload)),
         // The writer of a compaction's summary stops like a subagent, but has no type.
@@ -62,18 +63,22 @@ fn output(call: &Call, payload: &Object) -> Output {
             } else {
                 Status::Succeeded
             };
-            Output { text, status, lines: None }
+            Output { text, status, lines: None, cut: response.has("persistedOutputPath") }
         }
         Call::Read(_) => {
             let file = response.object("file");
-            let shown = file.get::<usize>("startLine").zip(file.get::<usize>("numLines"));
-            let lines = shown.map(|(first, count)| first..=first.saturating_add(count).max(1) - 1);
+            // The result for a notebook or a PDF counts no lines, so go by what was asked for.
+            let input = payload.object("tool_input");
+            let number = |shown, asked| file.get::<usize>(shown).or_else(|| input.get(asked));
+            let first = number("startLine", "offset").unwrap_or(1).max(1);
+            let last = number("numLines", "limit").map(|count| (first - 1).saturating_add(count));
+            let lines = Some(wire::lines(Some(first), last));
             let text = file.text("content").unwrap_or_default();
-            Output { text, status: Status::Succeeded, lines }
+            Output { text, status: Status::Succeeded, lines, cut: false }
         }
         _ => {
             let text = wire::result_text(payload, "tool_response");
-            Output { text, status: Status::Succeeded, lines: None }
+            Output { text, status: Status::Succeeded, ..Output::default() }
         }
     }
 }

@@ -11,6 +11,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     waiting_advice: "Run one command that blocks until the thing is done (such as `gh run watch`) \
         with `exec_command`. If it returns a session id, wait on it with an empty `write_stdin` \
         and a long `yield_time_ms`.",
+    read_tool: None,
     call,
     decode,
     encode,

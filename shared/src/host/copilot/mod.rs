@@ -12,6 +12,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     waiting_advice: "Run it in the background (`mode: \"async\"`) with a deadline, such as \
         `timeout 600 ...`, and stop: you are woken when it ends. Or give one blocking command a \
         long `initial_wait`.",
+    read_tool: Some("view"),
     call,
     decode,
     encode,
@@ -73,7 +74,7 @@ fn output(call: &Call, input: &Object, result: &Object) -> Output {
         let (first, last) = input.get::<(i64, i64)>("view_range").unwrap_or((1, -1));
         wire::lines(first.try_into().ok(), last_line_before_cut(&text).or(last.try_into().ok()))
     });
-    Output { text, status, lines }
+    Output { text, status, lines, cut: false }
 }
 
 /// A view stops at about 20 KB, with a last line that says where to go on.

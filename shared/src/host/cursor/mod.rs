@@ -14,6 +14,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     reason_limit: 12_000,
     waiting_advice: "Run it in the background (`block_until_ms: 0`) with a deadline, such as \
         `timeout 600 ...`, then wait for it with the Await tool.",
+    read_tool: Some("Read"),
     call,
     decode,
     encode,
@@ -50,7 +51,7 @@ fn decode(payload: &Object) -> Kind {
                 None => Status::Unknown,
             };
             let lines = matches!(call, Call::Read(_)).then(|| wire::lines(None, None));
-            Kind::After(call, Output { text, status, lines })
+            Kind::After(call, Output { text, status, lines, cut: false })
         }
         "stop" if payload.is("status", "completed") => Kind::Stop(Stop {
             message: FinalMessage::InTranscript { stopped_at: None },

@@ -13,6 +13,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     waiting_advice: "Run one command that blocks until the thing is done (such as `gh run watch`), \
         or run it with `is_background: true` and a deadline, such as `timeout 600 ...`, then call \
         `read_background_output` with its `pid` and a `delay_ms`.",
+    read_tool: Some("read_file"),
     call,
     decode,
     encode,
@@ -85,7 +86,12 @@ fn output(call: &Call, response: &Object) -> Output {
         let (first, last) = range.unzip();
         wire::lines(first, last)
     });
-    Output { text, status, lines }
+    // Gemini shortens a long result after its hooks have run.
+    let cut = match call {
+        Call::Shell(_) => text.encode_utf16().count() > 40_000,
+        _ => text.len() > 64 << 10,
+    };
+    Output { text, status, lines, cut }
 }
 
 fn encode(kind: &Kind, answer: &Answer) -> Reply {
