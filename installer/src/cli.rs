@@ -4,12 +4,12 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::layout::{LAYOUTS, Layout};
 use crate::programs::Programs;
 use crate::target::{self, Scope, Target};
-use crate::{commands, terminal, wizard};
+use crate::{commands, dist, terminal, update, wizard};
 
 /// Adds gates to a coding agent's settings. Without --yes it asks, step by step.
 #[derive(Parser)]
@@ -33,6 +33,11 @@ enum Command {
     /// Rewrite our entries in every settings file to what this version writes
     #[command(hide = true)]
     Refresh,
+    /// Replace the binaries with the latest release, and bring the settings up to date
+    Update(update::Args),
+    /// What the install and packaging scripts run
+    #[command(hide = true, subcommand)]
+    Dist(dist::Task),
 }
 
 #[derive(Args)]
@@ -92,6 +97,8 @@ fn run(cli: Cli) -> Result<ExitCode> {
             commands::uninstall(&selection, &consent, &project)?;
         }
         Some(Command::Refresh) => commands::refresh(&project)?,
+        Some(Command::Update(args)) => update::run(&args)?,
+        Some(Command::Dist(task)) => dist::run(&task, Cli::command())?,
     }
     Ok(ExitCode::SUCCESS)
 }
