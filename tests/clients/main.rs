@@ -41,6 +41,7 @@ mod powershell;
 mod project;
 mod pull_requests;
 mod reads;
+mod release;
 mod rfc;
 mod sweep;
 mod workflow;

@@ -11,6 +11,8 @@ mod binaries;
 #[cfg(target_os = "linux")]
 mod client;
 mod payload;
+mod release_server;
+mod releases;
 mod sandbox;
 
 use std::path::{Path, PathBuf};
@@ -19,6 +21,8 @@ pub use answer::Answer;
 pub use binaries::{binaries, binary, use_binaries};
 #[cfg(target_os = "linux")]
 pub use client::{Agent, Client, Host, Seen};
+pub use release_server::{ReleaseServer, Reply};
+pub use releases::release_name;
 pub use sandbox::{Sandbox, system_program};
 pub use serde_json::{Value, json};
 
