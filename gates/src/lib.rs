@@ -1,5 +1,6 @@
 //! The gates, one module each, and the commands that go with them.
 
+pub mod audit;
 pub mod cases;
 pub mod chain;
 pub mod cli;
@@ -31,5 +32,5 @@ pub fn gate(name: &str) -> Option<&'static Gate> {
 
 /// Every program that can be installed as a hook.
 pub fn hook_programs() -> impl Iterator<Item = &'static Description> {
-    GATES.iter().map(|gate| &gate.about)
+    GATES.iter().map(|gate| &gate.about).chain([&audit::ABOUT])
 }

@@ -34,9 +34,18 @@ pub struct Layer {
 }
 
 pub fn load(tree: &WorkTree) -> Loaded {
+    stack(layers(tree))
+}
+
+/// The user's file alone, whatever project there is.
+pub fn load_for_user() -> Loaded {
+    stack(user_layer().into_iter())
+}
+
+fn stack(layers: impl Iterator<Item = Result<Layer, Fault>>) -> Loaded {
     let mut fault = None;
     let mut sound = Vec::new();
-    for layer in layers(tree) {
+    for layer in layers {
         match layer {
             Ok(layer) => sound.push(layer),
             Err(unreadable) => fault = Some(unreadable),
@@ -59,17 +68,19 @@ pub fn load(tree: &WorkTree) -> Loaded {
 
 /// The files that exist, the user's first.
 pub fn layers(tree: &WorkTree) -> impl Iterator<Item = Result<Layer, Fault>> {
-    let user = user_dirs::config_file().and_then(|path| {
-        let text = files::read_text(&path, MAX_CONFIG).transpose()?;
-        Some(text.map(|text| Layer { origin: Origin::User, path, text }))
-    });
     let of_project = |tree: &WorkTree| {
         let text = tree.read(PROJECT_FILE, MAX_CONFIG).transpose()?;
         let path = tree.root.join(PROJECT_FILE);
         Some(text.map(|text| Layer { origin: Origin::Project, path, text }))
     };
     // A file that is not checked in is missing from a new worktree.
-    user.into_iter().chain(of_project(tree).or_else(|| of_project(&tree.main_checkout()?)))
+    user_layer().into_iter().chain(of_project(tree).or_else(|| of_project(&tree.main_checkout()?)))
+}
+
+fn user_layer() -> Option<Result<Layer, Fault>> {
+    let path = user_dirs::config_file()?;
+    let text = files::read_text(&path, MAX_CONFIG).transpose()?;
+    Some(text.map(|text| Layer { origin: Origin::User, path, text }))
 }
 
 fn combine(layers: &[Layer]) -> Result<Config, Fault> {

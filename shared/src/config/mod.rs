@@ -1,5 +1,6 @@
 //! `.gates.toml` over the user's `config.toml`, as one typed value.
 
+mod audit;
 mod diagnose;
 mod layers;
 mod patterns;
@@ -18,7 +19,8 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-pub use layers::{Layer, Loaded, Origin, PROJECT_FILE, layers, load};
+pub use audit::AuditOptions;
+pub use layers::{Layer, Loaded, Origin, PROJECT_FILE, layers, load, load_for_user};
 pub use patterns::{Globs, LazyRegex};
 pub use project_path::ProjectPath;
 pub use reads::Reads;
@@ -94,7 +96,7 @@ gate_tables! {
 
     "workflow-gate" => workflow: ModeOnly,
 
-    "context-bundle-capture" => audit: ModeOnly,
+    "context-bundle-capture" => audit: AuditOptions,
 }
 
 /// Keys that make a hook run a program, or that a cloned project has no business setting.

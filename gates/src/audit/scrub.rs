@@ -1,0 +1,95 @@
+//! Masks and cuts the strings of a JSON text in one pass, whatever its shape or depth.
+
+use std::borrow::Cow;
+
+use shared::json::Text;
+
+use super::secrets::{self, MASK, Secrets};
+
+/// `json` on one line, with each string masked and cut to about `max_text` bytes. `None`
+/// if that comes to more than `room` bytes.
+pub fn json(json: &str, secrets: &Secrets, max_text: usize, room: usize) -> Option<String> {
+    let mut clean = String::with_capacity(json.len().min(1 << 16));
+    let mut rest = json;
+    let mut after_secret_name = false;
+    while let Some((between, literal, tail)) = next_string(rest) {
+        if clean.len() > room {
+            return None;
+        }
+        clean.extend(between.split(['\r', '\n']));
+        let text = serde_json::from_str(literal).map_or(literal.into(), |Text(text)| text);
+        if after_secret_name && between.trim() == ":" && !text.is_empty() {
+            clean += &quoted(MASK);
+        } else {
+            clean += &quoted(&cut(&secrets.mask(&text), max_text));
+        }
+        after_secret_name = tail.trim_start().starts_with(':') && secrets::is_secret_name(&text);
+        rest = tail;
+    }
+    clean.extend(rest.split(['\r', '\n']));
+    (clean.len() <= room).then_some(clean)
+}
+
+/// What comes before the first string, that string with its quotes, and what follows.
+fn next_string(json: &str) -> Option<(&str, &str, &str)> {
+    let (before, rest) = json.split_at(json.find('"')?);
+    let (literal, after) = rest.split_at(secrets::closing_quote(&rest[1..], b'"')? + 2);
+    Some((before, literal, after))
+}
+
+/// The start and the end of a long text, where a command's purpose and its result stand.
+pub fn cut(text: &str, limit: usize) -> Cow<'_, str> {
+    if text.len() <= limit {
+        return text.into();
+    }
+    let (head, tail) =
+        (text.floor_char_boundary(limit / 2), text.ceil_char_boundary(text.len() - limit / 2));
+    format!("{}[… {} bytes cut …]{}", &text[..head], tail - head, &text[tail..]).into()
+}
+
+pub fn quoted(text: &str) -> String {
+    serde_json::to_string(text).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn scrubbed(text: &str, max_text: usize) -> Value {
+        let clean = super::json(text, &Secrets::default(), max_text, usize::MAX).unwrap();
+        assert!(!clean.contains('\n'), "{clean}");
+        serde_json::from_str(&clean).unwrap()
+    }
+
+    #[test]
+    fn json_without_secrets_keeps_its_value() {
+        let signs: Vec<_> = "a\"\\\n:{}, é😀='".chars().collect();
+        let mut random = fastrand::Rng::with_seed(5);
+        let mut text = || -> String { (0..12).filter_map(|_| random.choice(&signs)).collect() };
+        for _ in 0..500 {
+            let value =
+                json!({ text(): [text(), 1.5, null], "input_tokens": 3, "b": { "c": text() } });
+            assert_eq!(scrubbed(&format!("{value:#}"), 100), value);
+        }
+    }
+
+    #[test]
+    fn a_field_with_a_secret_name_is_masked() {
+        let clean = scrubbed(r#"{"apiKey" : "abc", "token": null, "next": ["token", "x"]}"#, 100);
+        assert_eq!(clean, json!({ "apiKey": MASK, "token": null, "next": ["token", "x"] }));
+    }
+
+    #[test]
+    fn a_text_is_masked_before_it_is_cut_between_characters() {
+        let text = format!("é ghp_{} {}", "a1".repeat(18), "é".repeat(50));
+        let clean = scrubbed(&json!([text]).to_string(), 26);
+        assert_eq!(clean[0], "é [masked] [… 88 bytes cut …]éééééé");
+    }
+
+    #[test]
+    fn half_an_emoji_becomes_valid_json() {
+        assert!(scrubbed(r#"["a\ud83d"]"#, 100)[0].as_str().unwrap().starts_with("a\u{fffd}"));
+    }
+}
