@@ -1,0 +1,32 @@
+//! Which gates speak in a hook's reason.
+
+use crate::config::GATE_NAMES;
+
+/// The gates whose tag starts a line of `reason`, each once. A chain gives several.
+pub fn gates_named(reason: &str) -> Vec<&'static str> {
+    let mut gates: Vec<_> = reason.lines().filter_map(tag_of).collect();
+    gates.sort_unstable();
+    gates.dedup();
+    gates
+}
+
+fn tag_of(line: &str) -> Option<&'static str> {
+    let (name, rest) = line.strip_prefix('[')?.split_once(']')?;
+    match rest.strip_prefix(": ") {
+        // Claude Code may put the hook's command in front.
+        Some(reason) => GATE_NAMES.iter().copied().find(|gate| reason.starts_with(&format!("[{gate}]"))),
+        None => GATE_NAMES.iter().copied().find(|gate| *gate == name),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_tag_that_starts_a_line_counts() {
+        let reason = "[/bin/hook]: [rfc-gate] No.\n\nSee [context-gate].\n[urgent] Go.\n\n\
+                      [workflow-gate] No.\n[workflow-gate] No.\n[block-spin-wait]: not found";
+        assert_eq!(gates_named(reason), ["rfc-gate", "workflow-gate"]);
+    }
+}

@@ -1,0 +1,64 @@
+//! A one-off waiver: the agent quotes the user, who asked for the very thing that a gate blocks.
+
+use std::thread::sleep;
+use std::time::Duration;
+
+use crate::state::State;
+use crate::transcript::{self, MIN_QUOTE, Quote, Reach};
+use crate::{Context, Event, Fault};
+
+const KEYWORD: &str = "WAIVE";
+/// Claude Code may call a hook before the prompt is in the transcript.
+const TRANSCRIPT_LAG: Duration = Duration::from_millis(150);
+
+/// Whether the event's command carries a sound waiver of the gate or rule `name`.
+pub fn granted(name: &str, event: &Event, context: &Context) -> bool {
+    check(name, event, context).is_ok()
+}
+
+/// As [`granted`]. The error is a line for the reason: why the waiver failed, or else the [`hint`].
+pub fn check(name: &str, event: &Event, context: &Context) -> Result<(), String> {
+    let comments = context.script().into_iter().flat_map(|script| &script.comments);
+    let mut claims = comments.filter_map(|comment| parse(comment));
+    let Some((_, quoted)) = claims.find(|(waived, _)| *waived == name) else {
+        return Err(hint(name));
+    };
+    let flaw = match transcript::unquote(quoted).map(|words| look_up(&words, event, context)) {
+        Some(Ok(Quote::Typed)) => return Ok(()),
+        Some(Ok(Quote::TooShort)) => format!("it must quote {MIN_QUOTE} characters or more"),
+        Some(Ok(Quote::NotFound)) => "those words are not in the user's latest messages".to_owned(),
+        Some(Err(fault)) => format!("the conversation cannot be read ({fault})"),
+        None => format!("its form is {}", form(name)),
+    };
+    Err(format!("The waiver does not hold: {flaw}."))
+}
+
+/// How to waive `name`, in one line for a reason.
+pub fn hint(name: &str) -> String {
+    format!("Only if the user has just asked for exactly this, add the comment {}", form(name))
+}
+
+/// The name that a shell comment waives, and what follows it.
+pub fn parse(comment: &str) -> Option<(&str, &str)> {
+    let rest = comment.trim_start().strip_prefix(KEYWORD)?.strip_prefix([' ', '\t'])?;
+    // A rule's name may hold a colon too.
+    let (name, _) = rest.split_once(['"', '“']).unwrap_or((rest, ""));
+    let name = name.trim_end().strip_suffix(':').or(rest.split(':').next())?;
+    Some((name.trim(), rest[name.len()..].trim_start_matches(':')))
+}
+
+fn form(name: &str) -> String {
+    format!("# {KEYWORD} {name}: \"<the user's words>\"")
+}
+
+fn look_up(words: &str, event: &Event, context: &Context) -> Result<Quote, Fault> {
+    let look = || transcript::check_quote(words, Reach::LatestMessages, event);
+    let may_lag = context.state() == State::OnDisk && event.session.transcript.is_some();
+    match look() {
+        Ok(Quote::NotFound) | Err(_) if may_lag => {
+            sleep(TRANSCRIPT_LAG);
+            look()
+        }
+        found => found,
+    }
+}
