@@ -8,9 +8,10 @@ use std::rc::Rc;
 use std::time::SystemTime;
 
 use crate::config::{self, Config, Loaded};
+use crate::event::{FinalMessage, Kind};
 use crate::shell::{self, Invocation, Script, Unreadable};
 use crate::state::State;
-use crate::{Event, Fault, WorkTree, text};
+use crate::{Event, Fault, WorkTree, text, transcript};
 
 /// What stays the same from one event to the next.
 pub struct Environment {
@@ -29,7 +30,13 @@ impl Environment {
     }
 
     pub fn context<'a>(&'a self, event: &'a Event) -> Context<'a> {
-        Context { event, environment: self, script: OnceCell::new(), tolerated: OnceCell::new() }
+        Context {
+            event,
+            environment: self,
+            script: OnceCell::new(),
+            final_message: OnceCell::new(),
+            tolerated: OnceCell::new(),
+        }
     }
 
     fn project(&self, folder: &Path) -> Rc<Project> {
@@ -51,6 +58,7 @@ pub struct Context<'a> {
     pub(crate) event: &'a Event,
     environment: &'a Environment,
     script: OnceCell<Result<Script, Unreadable>>,
+    final_message: OnceCell<Result<String, Fault>>,
     tolerated: OnceCell<Fault>,
 }
 
@@ -62,6 +70,18 @@ impl Context<'_> {
             None => Ok(Script::default()),
         };
         self.script.get_or_init(read).as_ref()
+    }
+
+    /// What the agent said as it stopped. Empty for any other event.
+    pub fn final_message(&self) -> Result<&str, Fault> {
+        let (Kind::Stop(stop) | Kind::SubagentStop(stop)) = &self.event.kind else { return Ok("") };
+        match &stop.message {
+            FinalMessage::Text(text) | FinalMessage::WholeTurn { text, .. } => Ok(text),
+            FinalMessage::InTranscript { stopped_at } => {
+                let read = || transcript::final_message(self.event, stopped_at.as_deref());
+                self.final_message.get_or_init(read).as_deref().map_err(Fault::clone)
+            }
+        }
     }
 
     /// Where `invocation` runs or, if that is no folder on this disk, where the command starts.

@@ -1,6 +1,6 @@
 //! What the agent is doing, in terms that hold for every host.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::path::PathBuf;
 
 use crate::host::Host;
@@ -47,6 +47,8 @@ pub struct Session {
     /// Names the tool call, where the host says.
     pub call: Option<String>,
     pub transcript: Option<PathBuf>,
+    /// For an event of the past: the bytes of the transcript that led up to it.
+    pub transcript_span: Option<Range<u64>>,
     pub plan_mode: bool,
 }
 

@@ -6,6 +6,8 @@ use crate::{Context, Event, Fault, Outcome, shell};
 pub struct Gate {
     pub about: Description,
     pub on_fault: OnFault,
+    /// Whether a command gets through by quoting the user: see [`crate::waiver`].
+    pub waivable: bool,
     /// Its must-block and must-pass cases, as TOML.
     pub cases: &'static str,
     /// Never prints, exits or writes. Sees only the events that `about.hooks` names.

@@ -18,8 +18,10 @@ pub mod runner;
 pub mod shell;
 pub mod state;
 pub mod text;
+pub mod transcript;
 pub mod user_dirs;
 mod verdict;
+pub mod waiver;
 mod work_tree;
 
 pub use context::{Context, Environment};

@@ -17,7 +17,8 @@ pub fn state() -> Option<PathBuf> {
     Some(base("XDG_STATE_HOME", ".local/state")?.join("gates"))
 }
 
-fn base(variable: &str, in_home: &str) -> Option<PathBuf> {
+/// The folder that `variable` names, or else one in the home folder.
+pub fn base(variable: &str, in_home: &str) -> Option<PathBuf> {
     absolute(variable).or_else(|| Some(home()?.join(in_home)))
 }
 

@@ -24,6 +24,7 @@ pub static GATE: Gate = Gate {
         companions: &[],
     },
     on_fault: OnFault::Block,
+    waivable: false,
     cases: include_str!("cases.toml"),
     check,
 };

@@ -14,6 +14,7 @@ pub static GATE: Gate = Gate {
         companions: &[],
     },
     on_fault: OnFault::Pass,
+    waivable: true,
     cases: include_str!("cases.toml"),
     check,
 };

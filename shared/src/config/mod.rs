@@ -68,6 +68,9 @@ macro_rules! gate_tables {
             $(#[serde(rename = $name)] pub $field: $options,)*
         }
 
+        /// The tags that mark a hook's words as ours.
+        pub const GATE_NAMES: &[&str] = &[$($name),*];
+
         impl Config {
             pub fn mode(&self, gate: &str) -> Mode {
                 match gate {

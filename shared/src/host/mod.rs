@@ -5,9 +5,12 @@ mod codex;
 mod copilot;
 mod cursor;
 mod gemini;
+mod reader;
 mod wire;
 
 use std::path::PathBuf;
+
+pub(crate) use reader::Reader;
 
 use crate::event::{Call, Kind, Session};
 use crate::json::Object;
@@ -34,6 +37,7 @@ struct Protocol {
     call: fn(tool: &str, input: &Object) -> Call,
     decode: fn(payload: &Object) -> Kind,
     encode: fn(&Kind, &Answer) -> Reply,
+    transcripts: Reader,
 }
 
 /// What all the gates of one run have to say.
@@ -71,6 +75,9 @@ pub enum Reply {
 }
 
 impl Host {
+    pub const ALL: [Self; 5] =
+        [Self::Claude, Self::Codex, Self::Gemini, Self::Copilot, Self::Cursor];
+
     fn protocol(self) -> &'static Protocol {
         match self {
             Self::Claude => &claude::PROTOCOL,
@@ -112,6 +119,15 @@ impl Host {
         self.protocol().read_tool
     }
 
+    /// Where this host keeps the transcripts of all projects.
+    pub fn transcript_folder(self) -> Option<PathBuf> {
+        (self.transcripts().folder)()
+    }
+
+    pub(crate) fn transcripts(self) -> &'static Reader {
+        &self.protocol().transcripts
+    }
+
     /// What a call to one of this host's tools does.
     pub fn call(self, tool: &str, input: &Object) -> Call {
         (self.protocol().call)(tool, input)
@@ -134,7 +150,10 @@ pub fn decode(payload: &Object) -> Result<Event, Fault> {
         agent: first(&["agent_id"]),
         prompt: first(&["prompt_id", "turn_id"]),
         call: first(&["tool_use_id"]),
-        transcript: first(&["transcript_path", "transcriptPath"]).map(PathBuf::from),
+        transcript: first(&["transcript_path", "transcriptPath"])
+            .map(PathBuf::from)
+            .or_else(|| (host == Host::Copilot).then(|| copilot::transcript::locate(payload))?),
+        transcript_span: None,
         plan_mode: payload.is("permission_mode", "plan"),
     };
     let cwd = match host {

@@ -8,7 +8,7 @@ use crate::event::{Call, Kind};
 use crate::gate::OnFault;
 use crate::host::Answer;
 use crate::state::Effect;
-use crate::{Block, Context, Fault, Gate, Outcome, Verdict};
+use crate::{Block, Context, Fault, Gate, Outcome, Verdict, waiver};
 
 #[derive(Debug, Default)]
 pub struct Ruling {
@@ -39,7 +39,13 @@ pub fn judge(gate: &Gate, context: &Context) -> Ruling {
         (Verdict::Pass, _) => {}
         (Verdict::Instruct(text), _) => ruling.answer.for_agent.push(format!("{tag} {text}")),
         (Verdict::Notify(text), _) => ruling.answer.for_user.push(format!("{tag} {text}")),
-        (Verdict::Block(block), mode) => {
+        (Verdict::Block(mut block), mode) => {
+            if gate.waivable {
+                match waiver::check(gate.about.name, event, context) {
+                    Ok(()) => return ruling,
+                    Err(advice) => block.remedy = format!("{}\n\n{advice}", block.remedy),
+                }
+            }
             ruling.answer = objection(&tag, &block, mode, &event.kind);
             ruling.culprit = Some(block.culprit);
         }

@@ -9,7 +9,8 @@ const KEPT: usize = 32 << 10;
 
 /// The start of a JSON text, without the middle of its long strings.
 pub fn abridge(json: &[u8], phrase: Option<&Phrase>) -> Vec<u8> {
-    let is_escaped = |at: usize| json[..at].iter().rev().take_while(|b| **b == b'\\').count() % 2 == 1;
+    let is_escaped =
+        |at: usize| json[..at].iter().rev().take_while(|b| **b == b'\\').count() % 2 == 1;
     let mut quotes = memchr_iter(b'"', json).filter(|at| !is_escaped(*at));
     let (mut kept, mut from) = (Vec::new(), 0);
     while let Some(open) = quotes.next() {
@@ -20,7 +21,8 @@ pub fn abridge(json: &[u8], phrase: Option<&Phrase>) -> Vec<u8> {
         let hit = phrase.and_then(|phrase| phrase.search(&json[..close]).next(open));
         let middle = hit.unwrap_or(open);
         for (after, before) in [(open, middle), (middle, close)] {
-            let mut places = (after + KEPT..before.saturating_sub(KEPT)).filter(|at| can_cut(json, *at));
+            let mut places =
+                (after + KEPT..before.saturating_sub(KEPT)).filter(|at| can_cut(json, *at));
             if let (Some(start), Some(end)) = (places.next(), places.next_back()) {
                 kept.extend_from_slice(&json[from..start]);
                 kept.extend_from_slice(" … ".as_bytes());

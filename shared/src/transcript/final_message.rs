@@ -28,7 +28,8 @@ pub fn final_message(event: &Event, stopped_at: Option<&str>) -> Result<String, 
     let started = Instant::now();
     loop {
         let tail = Transcript::of(event).and_then(|it| it.tail(event.session.agent.as_deref()));
-        let is_current = awaited.is_none() || tail.as_ref().is_ok_and(|it| it.stopped_at >= awaited);
+        let is_current =
+            awaited.is_none() || tail.as_ref().is_ok_and(|it| it.stopped_at >= awaited);
         if is_current || started.elapsed() > PATIENCE {
             return Ok(tail?.message);
         }

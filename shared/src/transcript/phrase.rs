@@ -14,7 +14,8 @@ pub struct Phrase {
 
 impl Phrase {
     pub fn new(text: &str) -> Self {
-        let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let words =
+            text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         let words: Vec<_> = words.map(str::to_ascii_lowercase).collect();
         // Never the last of several: one word alone may be on every line.
         let longest = (0..words.len().saturating_sub(1)).rev().max_by_key(|at| words[*at].len());
@@ -110,13 +111,15 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(2);
         let mut matches = 0;
         for _ in 0..3000 {
-            let picked: Vec<_> = (0..random.usize(1..9)).map(|_| groups[random.usize(..8)]).collect();
+            let picked: Vec<_> =
+                (0..random.usize(1..9)).map(|_| groups[random.usize(..8)]).collect();
             let mut spell = || picked.iter().map(|it| it[random.usize(..it.len())]).collect();
             let (quoted, typed): (String, String) = (spell(), spell());
             let phrase = Phrase::new(&quoted);
             matches += usize::from(phrase.is_in(&typed));
             let json = serde_json::to_string(&format!("so\n{typed}")).unwrap();
-            let escaped = json.replace('é', r"\u00e9").replace('’', r"\u2019").replace('<', r"\u003c");
+            let escaped =
+                json.replace('é', r"\u00e9").replace('’', r"\u2019").replace('<', r"\u003c");
             for json in [json, escaped] {
                 assert!(phrase.search(json.as_bytes()).next(0).is_some(), "{quoted:?} in {json}");
             }

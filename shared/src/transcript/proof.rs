@@ -128,7 +128,10 @@ impl Transcript {
         let echoes = self.entry_before(output, Some(&Phrase::new(id)), |entry| match entry {
             Entry::Call(made) if made.id == id => Some(match &made.call {
                 Call::Shell(command) => phrase.is_in(&command.text),
-                _ => self.reader().delegating_tools.contains(&&*made.tool) || phrase.is_in(&made.input),
+                _ => {
+                    self.reader().delegating_tools.contains(&&*made.tool)
+                        || phrase.is_in(&made.input)
+                }
             }),
             _ => None,
         })?;

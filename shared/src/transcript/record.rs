@@ -37,9 +37,15 @@ pub enum Entry {
     Assistant(String),
     Call(ToolCall),
     /// What a tool gave back, and nothing that a hook added to it.
-    Output { call: String, text: String },
+    Output {
+        call: String,
+        text: String,
+    },
     /// A hook's reason for blocking a call.
-    CallBlocked { call: String, reason: String },
+    CallBlocked {
+        call: String,
+        reason: String,
+    },
     /// The agent has tried to end its turn.
     Stopped,
     /// A hook's reason for refusing that.

@@ -14,7 +14,9 @@ fn tag_of(line: &str) -> Option<&'static str> {
     let (name, rest) = line.strip_prefix('[')?.split_once(']')?;
     match rest.strip_prefix(": ") {
         // Claude Code may put the hook's command in front.
-        Some(reason) => GATE_NAMES.iter().copied().find(|gate| reason.starts_with(&format!("[{gate}]"))),
+        Some(reason) => {
+            GATE_NAMES.iter().copied().find(|gate| reason.starts_with(&format!("[{gate}]")))
+        }
         None => GATE_NAMES.iter().copied().find(|gate| *gate == name),
     }
 }

@@ -1,5 +1,7 @@
 //! Claude Code.
 
+mod transcript;
+
 use super::wire::{self, Response};
 use super::{Answer, Protocol, Reply};
 use crate::event::{Call, Kind, Output, Status, Stop};
@@ -16,6 +18,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     call,
     decode,
     encode,
+    transcripts: transcript::READER,
 };
 
 fn call(tool: &str, input: &Object) -> Call {

@@ -67,7 +67,9 @@ fn from_assistant(line: &Object) -> Vec<Entry> {
     let may_end = !goes_on && !line.flag("isApiErrorMessage");
     let entry = |block: &Object| match block.text("type")?.as_str() {
         "text" if may_end => block.text("text").map(Entry::Assistant),
-        "tool_use" => Some(Entry::Call(reader::tool_call(Host::Claude, block, ["id", "name", "input"]))),
+        "tool_use" => {
+            Some(Entry::Call(reader::tool_call(Host::Claude, block, ["id", "name", "input"])))
+        }
         _ => None,
     };
     let plain = message.text("content").filter(|_| may_end).map(Entry::Assistant);
@@ -102,7 +104,8 @@ fn sent_mid_turn(attachment: &Object) -> Option<Vec<Entry>> {
     }
     let text = reader::texts(attachment, "prompt").join("\n");
     let is_prompt = attachment.is("commandMode", "prompt") && !attachment.flag("isMeta");
-    let entry = if is_prompt { Some(Entry::Human(typed(attachment, text))) } else { task_ended(&text) };
+    let entry =
+        if is_prompt { Some(Entry::Human(typed(attachment, text))) } else { task_ended(&text) };
     Some(vec![entry?])
 }
 
@@ -134,14 +137,16 @@ fn from_tool(result: &Object, line: &Object) -> Vec<Entry> {
     }
     let details = line.object("toolUseResult");
     let is_monitor = details.has("taskId") && details.has("timeoutMs");
-    let goes_on = details.has("backgroundTaskId") || details.is("status", "async_launched") || is_monitor;
+    let goes_on =
+        details.has("backgroundTaskId") || details.is("status", "async_launched") || is_monitor;
     let started = goes_on.then(|| Entry::TaskStarted(call.clone()));
     let output = Entry::Output { call, text: reader::without(&INSERTS, text) };
     [output].into_iter().chain(started).collect()
 }
 
 fn hook_reason<'a>(error: &'a str, line: &Object) -> Option<&'a str> {
-    let framed = error.strip_prefix("PreToolUse:").and_then(|rest| rest.split_once(" hook error: "));
+    let framed =
+        error.strip_prefix("PreToolUse:").and_then(|rest| rest.split_once(" hook error: "));
     // The reason for an `ask` that nobody answers comes bare. A failed command never does: its
     // output follows its exit code.
     let is_bare = line.object("permissionDecision").is("source", "hook")

@@ -1,5 +1,8 @@
 //! Codex CLI. It drops an answer that has a key it does not know.
 
+mod script;
+mod transcript;
+
 use super::wire::{self, Response};
 use super::{Answer, Protocol, Reply};
 use crate::event::{Call, Kind, Output, Stop};
@@ -15,6 +18,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     call,
     decode,
     encode,
+    transcripts: transcript::READER,
 };
 
 fn call(tool: &str, input: &Object) -> Call {

@@ -1,5 +1,7 @@
 //! Copilot CLI.
 
+pub(super) mod transcript;
+
 use super::wire::{self, Response};
 use super::{Answer, Protocol, Reply};
 use crate::event::{Call, FinalMessage, Kind, Output, Status, Stop};
@@ -16,6 +18,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     call,
     decode,
     encode,
+    transcripts: transcript::READER,
 };
 
 /// Events under Claude Code's names carry its tool names too; all else has Copilot's own.

@@ -12,7 +12,9 @@ use crate::user_dirs;
 
 pub(super) const READER: Reader = Reader {
     folder,
-    is_native: |record| record.has("data") && record.text("type").is_some_and(|it| it.contains('.')),
+    is_native: |record| {
+        record.has("data") && record.text("type").is_some_and(|it| it.contains('.'))
+    },
     may_hold,
     read,
     directory: |_| None,
@@ -84,7 +86,8 @@ fn from_user(data: &Object, to_subagent: bool) -> Option<Vec<Entry>> {
 
 fn from_assistant(data: &Object) -> Vec<Entry> {
     let call = |request: &Object| {
-        let mut made = reader::tool_call(Host::Copilot, request, ["toolCallId", "name", "arguments"]);
+        let mut made =
+            reader::tool_call(Host::Copilot, request, ["toolCallId", "name", "arguments"]);
         if let Some(patch) = request.text("arguments") {
             made.call = wire::patch(&patch);
         }
@@ -99,7 +102,9 @@ fn from_assistant(data: &Object) -> Vec<Entry> {
 fn from_tool(data: &Object) -> Entry {
     let call = data.text("toolCallId").unwrap_or_default();
     let error = data.object("error").text("message");
-    if let Some(reason) = error.as_ref().and_then(|it| it.strip_prefix("Denied by preToolUse hook: ")) {
+    if let Some(reason) =
+        error.as_ref().and_then(|it| it.strip_prefix("Denied by preToolUse hook: "))
+    {
         return Entry::CallBlocked { call, reason: reason.to_owned() };
     }
     let mut text = error.or_else(|| data.object("result").text("content")).unwrap_or_default();

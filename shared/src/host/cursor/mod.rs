@@ -1,5 +1,7 @@
 //! Cursor, which loads Claude Code's settings. Written from its documentation, and untested.
 
+mod transcript;
+
 use std::path::PathBuf;
 
 use serde_json::json;
@@ -18,6 +20,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     call,
     decode,
     encode,
+    transcripts: transcript::READER,
 };
 
 pub(super) fn directory(payload: &Object) -> Option<PathBuf> {

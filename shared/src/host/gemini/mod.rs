@@ -1,5 +1,7 @@
 //! Gemini CLI.
 
+mod transcript;
+
 use std::path::PathBuf;
 
 use super::wire::{self, Response};
@@ -17,6 +19,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     call,
     decode,
     encode,
+    transcripts: transcript::READER,
 };
 
 /// Starts a read of a part of a file, and goes on "3-9 of 20 total lines".

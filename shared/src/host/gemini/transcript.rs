@@ -67,9 +67,11 @@ fn from_user(line: &Object) -> Option<Vec<Entry>> {
 
 fn from_call(request: &Object) -> Vec<Entry> {
     let directory = request.object("args").text("dir_path").map(PathBuf::from);
-    let made = ToolCall { directory, ..reader::tool_call(Host::Gemini, request, ["id", "name", "args"]) };
+    let made =
+        ToolCall { directory, ..reader::tool_call(Host::Gemini, request, ["id", "name", "args"]) };
     let outcome = |result: &Object| {
-        let (call, response) = (made.id.clone(), result.object("functionResponse").object("response"));
+        let (call, response) =
+            (made.id.clone(), result.object("functionResponse").object("response"));
         let error = response.text("error").unwrap_or_default();
         if let Some(reason) = error.strip_prefix("Tool execution blocked: ") {
             return Some(Entry::CallBlocked { call, reason: reason.to_owned() });
