@@ -1,11 +1,11 @@
 //! From the words of one command to what it starts, through wrappers and shells.
 
 use super::reader::{Reader, Setting, Step};
+use super::shells::{self, Commands};
 use super::state::State;
 use super::wrappers::{self, Payload, Wrapped};
 use super::{Dialect, Directory, Word};
 
-const POSIX_SHELLS: &[&str] = &["sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "$SHELL"];
 const WINDOWS_EXTENSIONS: &[&str] = &["exe", "cmd", "bat"];
 /// What `find` and `xargs` replace with each name.
 const PLACEHOLDER: &str = "{}";
@@ -23,7 +23,7 @@ impl Reader<'_> {
                 self.child(&args[0].text, Dialect::Posix, &setting.behind(program))
             }
             "find" => self.find(args, text, setting),
-            _ if POSIX_SHELLS.contains(&program) => self.shell(program, args, text, setting),
+            _ if let Some(walked) = self.shell(program, args, text, setting) => walked,
             _ => match wrappers::unwrap(program, args, self.user_wrappers) {
                 Some(wrapped) if wrapped.wrapper.is_builtin() => self.enter(wrapped, text, setting),
                 Some(wrapped)
@@ -50,9 +50,9 @@ impl Reader<'_> {
     }
 
     /// Reads the input as a script, if it is known.
-    fn child_on_input(&mut self, setting: &Setting) -> Option<Step> {
+    fn child_on_input(&mut self, dialect: Dialect, setting: &Setting) -> Option<Step> {
         let script = &setting.input.as_ref()?.text;
-        Some(self.child(script, Dialect::Posix, &Setting { input: None, ..setting.clone() }))
+        Some(self.child(script, dialect, &Setting { input: None, ..setting.clone() }))
     }
 
     fn enter(&mut self, wrapped: Wrapped, text: &str, outer: &Setting) -> Step {
@@ -80,27 +80,26 @@ impl Reader<'_> {
                 self.nested(|reader| reader.launch(&words, text, &setting))
             }
             Payload::Script(script) => self.child(&script, Dialect::Posix, &setting),
-            Payload::Input => self.child_on_input(&setting).unwrap_or(Ok(())),
+            Payload::Input => self.child_on_input(Dialect::Posix, &setting).unwrap_or(Ok(())),
         }
     }
 
-    fn shell(&mut self, program: &str, args: &[Word], text: &str, outer: &Setting) -> Step {
-        let (letters, operands) = shell_options(args);
+    /// Follows `program` if it is a shell whose commands are known.
+    fn shell(&mut self, program: &str, args: &[Word], text: &str, outer: &Setting) -> Option<Step> {
+        let (dialect, commands) = shells::commands_of(program, args)?;
         let setting = outer.behind(program);
-        let walked = match operands {
-            _ if letters.contains('n') => None,
-            [script, rest @ ..] if letters.contains('c') => Some(self.subshell(|reader| {
-                reader.state.parameters = Some(rest.get(1..).unwrap_or_default().into());
-                reader.evaluate(&script.text, Dialect::Posix, &setting)
+        match commands {
+            Commands::Inline(script, parameters) => Some(self.subshell(|reader| {
+                reader.state.parameters = Some(parameters.into());
+                reader.evaluate(&script, dialect, &setting)
             })),
-            [file, ..] if !letters.contains('s') && file.text != "/dev/stdin" => {
+            Commands::File(words) => {
                 Some(self.subshell(|reader| {
-                    reader.nested(|reader| reader.launch(operands, text, &setting))
+                    reader.nested(|reader| reader.launch(words, text, &setting))
                 }))
             }
-            _ => self.child_on_input(&setting),
-        };
-        walked.unwrap_or_else(|| self.record(program, args, text, outer))
+            Commands::Input => self.child_on_input(dialect, &setting),
+        }
     }
 
     fn find(&mut self, args: &[Word], text: &str, outer: &Setting) -> Step {
@@ -119,23 +118,6 @@ impl Reader<'_> {
         }
         Ok(())
     }
-}
-
-/// The option letters that a shell is started with, and the words after them.
-fn shell_options(mut args: &[Word]) -> (String, &[Word]) {
-    let mut letters = String::new();
-    while let [option, rest @ ..] = args
-        && option.text.starts_with(['-', '+'])
-    {
-        let takes_value = if option.text.starts_with("--") {
-            matches!(&*option.text, "--rcfile" | "--init-file")
-        } else {
-            letters.push_str(&option.text);
-            option.text.ends_with(['o', 'O'])
-        };
-        args = rest.get(usize::from(takes_value)..).unwrap_or_default();
-    }
-    (letters, args)
 }
 
 /// `path` without its folder and its Windows extension.

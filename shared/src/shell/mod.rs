@@ -7,7 +7,9 @@ mod jobs;
 mod launch;
 mod mentions;
 mod posix;
+mod powershell;
 mod reader;
+mod shells;
 mod state;
 #[cfg(test)]
 mod tests;

@@ -84,7 +84,7 @@ impl<'a> Reader<'a> {
         self.spend(COST_OF_PARSING_A_BYTE * text.len())?;
         match dialect {
             Dialect::Posix => super::posix::walk(self, text, setting),
-            Dialect::PowerShell => Err(Unreadable("it is PowerShell".into())),
+            Dialect::PowerShell => super::powershell::walk(self, text, setting),
         }
     }
 

@@ -57,6 +57,11 @@ fn reads_shell_syntax() {
 }
 
 #[test]
+fn reads_powershell() {
+    check(include_str!("powershell.txt"), Dialect::PowerShell);
+}
+
+#[test]
 fn sees_through_wrappers() {
     check(include_str!("wrappers.txt"), Dialect::Posix);
 }
