@@ -6,6 +6,8 @@ use crate::WorkTree;
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
+/// No system opens a longer path, and following one costs the square of its length.
+const MAX_PATH: usize = 32_767;
 
 /// A file, seen from the root of a work tree.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +22,9 @@ impl Place {
     /// is named and behind its symlinks; in its own work tree and in the agent's, around that one.
     pub fn all(file: &Path, cwd: &Path) -> Vec<Self> {
         let named = cwd.join(file);
+        if named.as_os_str().len() > MAX_PATH {
+            return Vec::new();
+        }
         let real = real_path(&named);
         // After a symlink, `..` does not lead where it seems to.
         let is_plain = !named.components().any(|part| part == Component::ParentDir);

@@ -158,7 +158,12 @@ fn an_rfc_counts_however_it_was_saved() {
     let side = worktree_of(&Sandbox::new());
     let text = document(40).replace("# Cache\n\n", "");
     let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let texts = [format!("\u{feff}{text}"), text.replace('\n', "\r\n"), text.to_uppercase()];
+    let texts = [
+        format!("\u{feff}{text}"),
+        text.replace('\n', "\r\n"),
+        text.replace('\n', "\r"),
+        text.to_uppercase(),
+    ];
     for saved in texts.map(String::into_bytes).into_iter().chain([utf16]) {
         side.write(FILE, saved);
         rfc(&side, "review cache").assert_succeeds();

@@ -73,7 +73,7 @@ fn the_audit_hook_records_a_conversation_in_silence(host: Host) {
     agent.finish("It looks fine.");
     client.compact();
 
-    let state = sandbox.in_dir(sandbox.home().join(".local/state"));
+    let state = sandbox.in_dir(sandbox.home().join(".local/state/gates/bundles"));
     let recorded = state.sh("find . -type f -exec cat {} +");
     for expected in ["Look at the pull request.", "gh pr view 7", RAN, "It looks fine."] {
         assert!(recorded.contains(expected), "no {expected:?} in:\n{recorded}");

@@ -13,7 +13,7 @@ const WHOLE: Lines = 1..=usize::MAX;
 /// No host cuts an output of this many bytes.
 pub const NEVER_CUT: usize = 8000;
 /// Files that are looked at for one command line.
-const MAX_FILES: usize = 200;
+const MAX_FILES: usize = 50;
 
 pub fn shown_by(command: &Command, output: &Output, context: &Context) -> Vec<(Document, Lines)> {
     // The host's filter also lets "location" and "used" through.

@@ -15,6 +15,8 @@ pub struct Section {
 /// `is_expected` says which titles start a section in any heading style. A paragraph with a rule
 /// right under it is a heading too, and should not become an empty section.
 pub fn sections(markdown: &str, is_expected: impl Fn(&str) -> bool) -> Vec<Section> {
+    // The parser takes a lone CR for a line end in some blocks only.
+    let markdown = &markdown.replace('\r', "\n");
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
