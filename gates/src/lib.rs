@@ -11,6 +11,7 @@ pub mod report;
 pub mod required_reads;
 pub mod rfc;
 pub mod spin_wait;
+pub mod sweep;
 pub mod unscoped_tests;
 
 use shared::Gate;
@@ -22,6 +23,7 @@ pub static GATES: &[&Gate] = &[
     &spin_wait::GATE,
     &unscoped_tests::GATE,
     &pr_guidance::GATE,
+    &sweep::GATE,
     &rfc::GATE,
     &required_reads::GATE,
 ];

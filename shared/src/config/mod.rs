@@ -11,6 +11,7 @@ mod rfc;
 mod rules;
 mod settings;
 mod steps;
+mod sweep;
 mod test_runners;
 mod values;
 mod version;
@@ -28,6 +29,7 @@ pub use rfc::RfcOptions;
 pub use rules::{Limit, Rule, Trigger};
 pub use settings::{Setting, settings};
 pub use steps::{REVIEW_STEP, Step, Steps, Surface};
+pub use sweep::{EndingPatterns, Score, SweepOptions};
 pub use test_runners::UserRunner;
 pub use values::{List, Period};
 pub use version::Version;
@@ -91,7 +93,7 @@ gate_tables! {
 
     "pr-review-gate" => pr_review: ModeOnly,
 
-    "require-outstanding-sweep" => sweep: ModeOnly,
+    "require-outstanding-sweep" => sweep: SweepOptions,
 
     "rfc-gate" => rfc: RfcOptions,
 
@@ -103,5 +105,9 @@ gate_tables! {
 }
 
 /// Keys that make a hook run a program, or that a cloned project has no business setting.
-const USER_ONLY: &[&[&str]] =
-    &[&["require-outstanding-sweep", "classifier"], &["context-bundle-capture"]];
+const USER_ONLY: &[&[&str]] = &[
+    &["require-outstanding-sweep", "classifier"],
+    &["require-outstanding-sweep", "classifier_timeout"],
+    &["require-outstanding-sweep", "classifier_threshold"],
+    &["context-bundle-capture"],
+];

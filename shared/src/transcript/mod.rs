@@ -18,6 +18,7 @@ use serde::de::IgnoredAny;
 pub(crate) use final_message::final_message;
 use lines::Lines;
 use phrase::Phrase;
+pub use phrase::QUOTE_MARKS;
 pub use proof::{Evidence, MIN_QUOTE, Quote, Reach, check_evidence, check_quote, unquote};
 pub use record::{Entry, Record, Setting, ToolCall, Topic};
 pub use tags::gates_named;

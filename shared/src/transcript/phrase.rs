@@ -2,7 +2,7 @@
 
 use memchr::memmem::Finder;
 
-const QUOTE_MARKS: &str = "\"'`´‘’‚‛“”„‟«»‹›′″";
+pub const QUOTE_MARKS: [char; 12] = ['"', '\'', '`', '´', '‘', '’', '‚', '“', '”', '„', '«', '»'];
 
 pub struct Phrase {
     folded: String,
@@ -77,7 +77,7 @@ fn fold(text: &str) -> String {
         if folded.ends_with(char::is_alphanumeric) && word.starts_with(char::is_alphanumeric) {
             folded.push(' ');
         }
-        let plain = word.chars().map(|c| if QUOTE_MARKS.contains(c) { '\'' } else { c });
+        let plain = word.chars().map(|c| if QUOTE_MARKS.contains(&c) { '\'' } else { c });
         // Through upper case, since some letters have two lower cases.
         folded.extend(plain.flat_map(char::to_uppercase).flat_map(char::to_lowercase));
     }

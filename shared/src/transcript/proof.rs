@@ -1,6 +1,6 @@
 //! Checks what an agent says the user typed, or a tool printed.
 
-use super::phrase::Phrase;
+use super::phrase::{Phrase, QUOTE_MARKS};
 use super::{Entry, Record, Topic, Transcript, files_under};
 use crate::event::Call;
 use crate::{Event, Fault};
@@ -37,8 +37,7 @@ pub enum Evidence {
 
 /// What stands between the quotation marks that `text` starts and ends with, on one line.
 pub fn unquote(text: &str) -> Option<String> {
-    const MARKS: [char; 9] = ['"', '\'', '“', '”', '‘', '’', '„', '«', '»'];
-    let inside = text.trim().strip_prefix(MARKS)?.strip_suffix(MARKS)?;
+    let inside = text.trim().strip_prefix(QUOTE_MARKS)?.strip_suffix(QUOTE_MARKS)?;
     Some(inside.replace("\\\"", "\"").split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
