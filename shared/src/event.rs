@@ -84,6 +84,8 @@ pub enum Call {
     Edit(Vec<PathBuf>),
     Read(PathBuf),
     PullRequestTool(PullRequestTool),
+    /// A shell tool's call that holds no command as text. No gate is shown one.
+    Malformed,
     Other,
 }
 

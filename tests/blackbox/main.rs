@@ -3,8 +3,12 @@
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "helpers of tests")]
 
 mod audit;
+mod bad_input;
+mod cases;
 mod config;
+mod hosts;
 mod install_script;
+mod manual;
 mod pr_guidance;
 mod required_reads;
 mod rfc;

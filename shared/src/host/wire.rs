@@ -20,7 +20,7 @@ pub const NATIVE_SHELL: Dialect = if cfg!(windows) { Dialect::PowerShell } else 
 
 pub fn shell(input: &Object, dialect: Dialect, background: bool) -> Call {
     let call = |text| Call::Shell(Command { text, dialect, background });
-    input.text("command").map_or(Call::Other, call)
+    input.text("command").map_or(Call::Malformed, call)
 }
 
 fn path(input: &Object) -> Option<PathBuf> {

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 pub use ruling::{Ruling, judge};
 
-use crate::event::Kind;
+use crate::event::{Call, Kind};
 use crate::gate::{Description, OnFault};
 use crate::host::{self, Answer, Host, Reply};
 use crate::json::Object;
@@ -90,7 +90,11 @@ pub fn read_payload() -> Result<String, Fault> {
 }
 
 fn decode(payload: &str) -> Result<Event, Fault> {
-    host::decode(&Object::parse(payload).map_err(Fault::new)?)
+    let event = host::decode(&Object::parse(payload).map_err(Fault::new)?)?;
+    match event.call() {
+        Some(Call::Malformed) => Err(Fault::new("its command is missing or not text")),
+        _ => Ok(event),
+    }
 }
 
 fn decide(gates: &[&Gate], event: &mut Event) -> Answer {

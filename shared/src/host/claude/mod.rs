@@ -26,7 +26,8 @@ fn call(tool: &str, input: &Object) -> Call {
     match tool {
         "Bash" => wire::shell(input, Dialect::Posix, background),
         "PowerShell" => wire::shell(input, Dialect::PowerShell, background),
-        "Monitor" => wire::shell(input, Dialect::Posix, true),
+        // It can watch a socket instead.
+        "Monitor" if input.has("command") => wire::shell(input, Dialect::Posix, true),
         "Edit" | "MultiEdit" | "Write" | "NotebookEdit" => wire::edit(input),
         "Read" => wire::read(input),
         _ => wire::other_tool(tool, input),
