@@ -1,6 +1,9 @@
 //! What the user should know right after an install.
 
+use std::fmt::Display;
+
 use hook_gates::pr_guidance;
+use hook_gates::report::{self, DOUBTFUL, PLAIN, styled};
 use shared::{WorkTree, config};
 
 use crate::launch::Launch;
@@ -9,9 +12,13 @@ use crate::setup::Setup;
 use crate::target::Scope;
 use crate::{binaries, repository};
 
+pub fn give(note: impl Display) {
+    report::line(format_args!("{} {}", styled(DOUBTFUL, "note:"), styled(PLAIN, note)));
+}
+
 pub fn after_install(plan: &Plan) -> Vec<String> {
     let mut advice = Vec::new();
-    for Revision { new, .. } in &plan.revisions {
+    for Revision { new, .. } in plan.revisions.iter().filter(|one| !one.new.programs.is_empty()) {
         let of_setup =
             [not_on_path(new, plan), wrong_side_of_git(new, plan), no_guidelines(new, plan)];
         let reminder = (new.target.scope == Scope::Project)

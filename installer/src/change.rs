@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
+use hook_gates::report::{self, BAD, GOOD, HEADING, PLAIN, QUIET, styled};
 use similar::TextDiff;
 
 use crate::binaries;
 use crate::disk::{self, Backups};
-use crate::terminal::{self, BAD, DIM, GOOD, STRONG};
 
 pub struct Change {
     pub path: PathBuf,
@@ -39,7 +39,7 @@ impl Change {
 
     /// Names the file and, for settings, shows the difference.
     pub fn show(&self) {
-        terminal::say(STRONG, format_args!("{} {}", self.verbs().0, self.path.display()));
+        report::line(styled(HEADING, format_args!("{} {}", self.verbs().0, self.path.display())));
         let Role::Settings { .. } = self.role else { return };
         let [before, after] = [&self.before, &self.after]
             .map(|content| String::from_utf8_lossy(content.as_deref().unwrap_or_default()));
@@ -47,9 +47,9 @@ impl Change {
             let style = match line.chars().next() {
                 Some('+') => GOOD,
                 Some('-') => BAD,
-                _ => DIM,
+                _ => QUIET,
             };
-            terminal::say(style, line);
+            report::line(styled(style, line));
         }
     }
 
@@ -72,9 +72,9 @@ impl Change {
         made.map_err(|error| {
             anyhow!("cannot change {}: {error}{}", path.display(), self.by_hand())
         })?;
-        terminal::plain(format_args!("{} {}", self.verbs().1, path.display()));
+        report::line(styled(PLAIN, format_args!("{} {}", self.verbs().1, path.display())));
         if let Some(backup) = backup {
-            terminal::say(DIM, format_args!("  backup: {}", backup.display()));
+            report::line(styled(QUIET, format_args!("  backup: {}", backup.display())));
         }
         Ok(())
     }
@@ -91,7 +91,8 @@ impl Change {
         match &self.role {
             Role::Settings { snippet: Some(snippet), .. } => {
                 format!(
-                    "\nPaste these entries, in place of any of ours, wherever that file comes from:\n\n{snippet}"
+                    "\nPaste this into the source of that file, in place of any entries of ours:\n\n\
+                     {snippet}"
                 )
             }
             Role::Settings { .. } => "\nRemove by hand the entries that --dry-run shows.".into(),

@@ -1,15 +1,17 @@
 //! The command line.
 
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, CommandFactory, Parser, Subcommand};
+use hook_gates::report;
 
 use crate::layout::{LAYOUTS, Layout};
 use crate::programs::Programs;
 use crate::target::{self, Scope, Target};
-use crate::{commands, dist, terminal, update, wizard};
+use crate::{commands, dist, doctor, update, wizard};
 
 /// Adds gates to a coding agent's settings. Without --yes it asks, step by step.
 #[derive(Parser)]
@@ -29,6 +31,12 @@ enum Command {
         selection: Selection,
         #[command(flatten)]
         consent: Consent,
+    },
+    /// Check that the installed gates really work, and say how to mend what does not
+    Doctor {
+        /// Agents, with commas between them; by default claude and all that have gates
+        #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = host_parser())]
+        host: Vec<&'static Layout>,
     },
     /// Rewrite our entries in every settings file to what this version writes
     #[command(hide = true)]
@@ -78,24 +86,22 @@ pub struct Consent {
 }
 
 pub fn main() -> ExitCode {
-    run(Cli::parse()).unwrap_or_else(|error| {
-        terminal::error(&error);
-        ExitCode::FAILURE
-    })
+    report::exit(run(Cli::parse()))
 }
 
 fn run(cli: Cli) -> Result<ExitCode> {
     let project = target::current_project()?;
     match cli.command {
-        None if cli.install.consent.yes || !terminal::is_interactive() => {
+        None if cli.install.consent.yes || !is_interactive() => {
             cli.install.consent.ensure_given("--yes --scope user|project|local --gates A,B")?;
-            commands::install(&cli.install, &project)?;
+            commands::install(&cli.install, &Programs::default(), &project)?;
         }
         None => wizard::run(cli.install, &project)?,
         Some(Command::Uninstall { selection, consent }) => {
             consent.ensure_given("uninstall --yes [--scope user|project|local] [--gates A,B]")?;
             commands::uninstall(&selection, &consent, &project)?;
         }
+        Some(Command::Doctor { host }) => return doctor::run(&host, &project),
         Some(Command::Refresh) => commands::refresh(&project)?,
         Some(Command::Update(args)) => update::run(&args)?,
         Some(Command::Dist(task)) => dist::run(&task, Cli::command())?,
@@ -117,13 +123,17 @@ impl Selection {
 impl Consent {
     fn ensure_given(&self, flags: &str) -> Result<()> {
         ensure!(
-            self.yes || self.dry_run || terminal::is_interactive(),
+            self.yes || self.dry_run || is_interactive(),
             "there is no terminal to ask in. Run:\n\n  hooks-install {flags} [--host NAME] \
              [--dry-run]\n\n{}",
             gate_list()
         );
         Ok(())
     }
+}
+
+fn is_interactive() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
 }
 
 fn host_parser() -> impl TypedValueParser<Value = &'static Layout> {

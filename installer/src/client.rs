@@ -13,17 +13,16 @@ use crate::layout::{CLAUDE, Layout, Moment};
 const LATE_EVENTS: [Moment; 2] = [Moment::TaskCompleted, Moment::AfterFailedTool];
 const KNOWS_LATE_EVENTS: &str = "2.1.33";
 
-/// The first version that does what an entry relies on, and what that is.
-pub fn requirement(entry: &Entry, has_args: bool) -> Option<(&'static str, &'static str)> {
-    if entry.moment == Moment::Stop {
-        Some(("2.1.145", "the final message and the background tasks at a stop"))
-    } else if has_args {
-        Some(("2.1.139", "`args`"))
-    } else if entry.filter().is_some() {
-        Some(("2.1.89", "`if` on compound commands"))
-    } else {
-        LATE_EVENTS.contains(&entry.moment).then_some((KNOWS_LATE_EVENTS, entry.event))
-    }
+/// What `entries` rely on and the first version that has it, the latest first.
+pub fn requirements(entries: &[Entry], has_args: bool) -> Vec<(&'static str, &'static str)> {
+    let any = |test: fn(&Entry) -> bool| entries.iter().any(test);
+    let all = [
+        (any(|entry| entry.moment == Moment::Stop), "2.1.145", "`background_tasks` at a stop"),
+        (has_args, "2.1.139", "`args`"),
+        (any(|entry| entry.filter().is_some()), "2.1.89", "`if` on compound commands"),
+        (!entries.is_empty(), KNOWS_LATE_EVENTS, "the events of today's hooks"),
+    ];
+    all.into_iter().filter(|row| row.0).map(|(_, since, what)| (since, what)).collect()
 }
 
 pub fn knows_event(layout: &Layout, entry: &Entry) -> bool {

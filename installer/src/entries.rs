@@ -126,6 +126,12 @@ fn place(hook: Hook) -> (Moment, Option<Tool>, Option<&'static str>) {
 }
 
 impl Entry {
+    pub fn serves(&self, hook: Hook) -> bool {
+        let (moment, tool, _) = place(hook);
+        let is_shell = tool == Some(Tool::Shell) && self.tools.contains(&Tool::PowerShell);
+        moment == self.moment && (is_shell || tool.is_none_or(|tool| self.tools.contains(&tool)))
+    }
+
     pub fn matcher(&self, layout: &Layout) -> Option<String> {
         if self.moment == Moment::SessionStart && self.run != Run::Greeting {
             return None;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hook_gates::pr_guidance;
+use hook_gates::pr_review::SKILL;
 use hook_gates::rfc::CRITICS;
 use serde_json::Value;
 use shared::WorkTree;
@@ -13,7 +14,6 @@ use crate::layout::AgentFormat;
 use crate::setup::Setup;
 
 pub const STARTER: &str = include_str!("starter.md");
-const SKILL: &str = "";
 
 /// Written where there is no file yet, and removed only while it is unchanged.
 #[derive(Clone, Debug, PartialEq)]

@@ -12,8 +12,11 @@ mod client;
 mod commands;
 mod disk;
 mod dist;
+mod doctor;
 mod entries;
 mod extras;
+#[cfg(test)]
+mod generated;
 mod launch;
 mod layout;
 mod plan;
@@ -22,6 +25,5 @@ mod repository;
 mod settings;
 mod setup;
 mod target;
-mod terminal;
 mod update;
 mod wizard;

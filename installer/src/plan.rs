@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use hook_gates::pr_guidance;
 use serde_json::json;
 use shared::WorkTree;
@@ -123,7 +123,7 @@ impl Plan {
     }
 
     fn set(&mut self, path: &Path, base: &Path, after: Option<Vec<u8>>, role: Role) -> Result<()> {
-        let before = disk::read(path).context("cannot read it")?;
+        let before = disk::read(path)?;
         self.push(Change { path: path.to_owned(), base: base.to_owned(), before, after, role })
     }
 

@@ -59,6 +59,10 @@ impl Programs {
         Self(&self.0 - &others.0)
     }
 
+    pub fn shared_with(&self, others: &Self) -> Self {
+        Self(&self.0 & &others.0)
+    }
+
     /// The binaries that their entries and their remedies name.
     pub fn binaries(&self) -> BTreeSet<&'static str> {
         let needed = self.iter().flat_map(|program| program.companions.iter().chain([&CHAIN]));

@@ -48,6 +48,13 @@ impl Setup {
         self.launch(folder).hooks(self.target.layout, &self.entries())
     }
 
+    /// The command that writes this setup afresh.
+    pub fn command(&self) -> String {
+        let Target { layout, scope, .. } = &self.target;
+        let vendor = if self.vendored { " --vendor" } else { "" };
+        format!("hooks-install --yes --host {} --scope {scope}{vendor}", layout.name)
+    }
+
     /// Refuses a setup that could not work, or that would undo a newer release's.
     pub fn check(&self, present: &Settings, folder: &Path) -> Result<()> {
         if self.programs.is_empty() {

@@ -70,11 +70,6 @@ impl Target {
             scopes.filter_map(move |&scope| Self::new(layout, scope, project).ok())
         })
     }
-
-    /// The flags that name it.
-    pub fn flags(&self) -> String {
-        format!("--host {} --scope {}", self.layout.name, self.scope)
-    }
 }
 
 fn user_folder(layout: &Layout, home: &Path) -> Result<PathBuf> {

@@ -9,6 +9,8 @@ mod config;
 mod hosts;
 mod install_script;
 mod manual;
+#[cfg(unix)]
+mod installer;
 mod pr_guidance;
 mod required_reads;
 mod rfc;

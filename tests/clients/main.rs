@@ -44,4 +44,5 @@ mod reads;
 mod release;
 mod rfc;
 mod sweep;
+mod teams;
 mod workflow;

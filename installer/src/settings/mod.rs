@@ -3,6 +3,8 @@
 mod handler;
 mod merge;
 mod splice;
+#[cfg(test)]
+mod tests;
 mod validate;
 
 use anyhow::{Result, anyhow};
@@ -86,6 +88,12 @@ impl Settings {
         let merged = merge::merge(self.text.clone().unwrap_or_default(), hooks)?;
         Self::parse(self.layout, Some(merged))
     }
+}
+
+/// Whether the settings name one of our programs, even if they are too broken to tell more.
+pub fn seem_ours(target: &Target) -> bool {
+    let text = files::read_text(&target.settings, MAX_SETTINGS).ok().flatten().unwrap_or_default();
+    text.contains(programs::CHAIN) || Programs::all().names().iter().any(|name| text.contains(name))
 }
 
 impl Flaw {
