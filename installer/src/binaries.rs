@@ -4,9 +4,10 @@ use std::env;
 use std::path::{self, Component, Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use shared::config::Version;
 
+use crate::dist;
 use crate::programs::CHAIN;
 
 pub fn in_folder(folder: &Path, name: &str) -> PathBuf {
@@ -16,9 +17,7 @@ pub fn in_folder(folder: &Path, name: &str) -> PathBuf {
 /// The folder of the binaries that came with this one. Package managers link a lasting folder to
 /// a versioned one that the next upgrade removes, so a way through links is preferred.
 pub fn installed_folder() -> Result<PathBuf> {
-    let own = env::current_exe().context("cannot tell where hooks-install is")?;
-    let own = if cfg!(windows) { own } else { own.canonicalize()? };
-    let real = own.parent().unwrap_or(&own);
+    let real = &dist::own_folder()?;
     let chain = in_folder(real, CHAIN).canonicalize().ok();
     let as_typed = env::args_os().next().and_then(|typed| path::absolute(typed).ok());
     let mut candidates = as_typed

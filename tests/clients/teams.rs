@@ -4,7 +4,8 @@ use hook_gates_tests::{Client, Host, Sandbox, workspace};
 
 use crate::project::{self, LOOP, RAN};
 
-const EXTRAS: [&str; 4] = ["pre-pr-review", "boundary-critic", "design-minimalist", "delivery-pragmatist"];
+const EXTRAS: [&str; 4] =
+    ["pre-pr-review", "boundary-critic", "design-minimalist", "delivery-pragmatist"];
 
 on_every_host!(the_skill_and_the_critics_are_offered_to_the_model);
 
@@ -15,7 +16,11 @@ fn the_skill_and_the_critics_are_offered_to_the_model(host: Host) {
         let agent = Client::new(host, &sandbox).start("Hello.");
         let request = agent.request().to_string();
         for name in EXTRAS {
-            assert!(request.contains(name), "{name} is not offered at {scope} scope:\n{}", agent.output());
+            assert!(
+                request.contains(name),
+                "{name} is not offered at {scope} scope:\n{}",
+                agent.output()
+            );
         }
     }
 }
@@ -35,7 +40,10 @@ fn times_told(sandbox: &Sandbox, notice: &str) -> usize {
     agent.finish("The cart is fixed.");
     let transcript = sandbox.read(agent.transcript());
     assert!(!transcript.contains("hook_non_blocking_error"), "{transcript}");
-    transcript.lines().filter(|line| line.contains("hook_system_message") && line.contains(notice)).count()
+    transcript
+        .lines()
+        .filter(|line| line.contains("hook_system_message") && line.contains(notice))
+        .count()
 }
 
 #[test]
@@ -54,7 +62,9 @@ fn vendored_gates_block_in_a_worktree_whose_path_has_spaces() {
 #[test]
 fn a_team_mate_on_another_platform_is_told_once() {
     let sandbox = vendored("block-unscoped-tests");
-    sandbox.sh(r#"for file in .claude/hook-gates/*; do printf '\317\372\355\376\0\0' > "$file"; done"#);
+    sandbox.sh(
+        r#"for file in .claude/hook-gates/*; do printf '\317\372\355\376\0\0' > "$file"; done"#,
+    );
     assert_eq!(times_told(&sandbox, "another platform"), 1);
 }
 
@@ -75,7 +85,8 @@ fn the_plugin_is_valid_and_blocks() {
     let verdict = sandbox.run("unshare", &validate).assert_succeeds();
     assert!(verdict.contains("Validation passed") && !verdict.contains("warning"), "{verdict}");
 
-    let mut agent = Client::new(Host::Claude, &sandbox).args(&["--plugin-dir", plugin]).start("Wait.");
+    let mut agent =
+        Client::new(Host::Claude, &sandbox).args(&["--plugin-dir", plugin]).start("Wait.");
     let request = agent.request().to_string();
     assert!(EXTRAS.iter().all(|name| request.contains(name)));
     agent.shell(LOOP).assert_has("[block-spin-wait]");

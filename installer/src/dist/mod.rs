@@ -77,7 +77,8 @@ pub fn release_name(version: impl Display) -> String {
 pub fn own_folder() -> Result<PathBuf> {
     let exe = std::env::current_exe().context("cannot find this program's own file")?;
     // An update that runs beside this one may have replaced the file already.
-    let exe = exe.canonicalize().unwrap_or(exe);
+    // On Windows the result would start with `\\?\`, which no shell takes.
+    let exe = exe.canonicalize().ok().filter(|_| cfg!(unix)).unwrap_or(exe);
     Ok(exe.parent().context("this program lies in no folder")?.to_owned())
 }
 

@@ -78,6 +78,7 @@ fn examine(
     let Loaded { setup, settings } = file;
     let Target { layout, scope, settings: path, .. } = &setup.target;
     report::heading(format_args!("{}, {scope} scope: {}", layout.host.name(), path.display()));
+    report::line(&setup.programs);
     for (handler, call) in settings.ours() {
         for name in call.names.iter().filter(|name| programs::named(name).is_none()) {
             findings.problem(

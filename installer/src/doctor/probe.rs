@@ -58,7 +58,7 @@ pub fn run(
 fn label(call: &Call) -> String {
     match &*call.names {
         [_, ..] if call.binary == crate::programs::CHAIN => {
-            format!("{} of {}", call.binary, call.names.len())
+            format!("{} ({})", call.binary, call.names.len())
         }
         _ => call.binary.to_owned(),
     }

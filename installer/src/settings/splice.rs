@@ -63,44 +63,45 @@ impl Tree<'_> {
         text
     }
 
-    /// The text without one member of an object or array, its comma, and the space before it.
+    /// The text without one member of an object or array, one comma, and one gap.
     pub(super) fn remove(&self, member: Range<usize>) -> String {
-        let before =
-            &self.tokens[..self.tokens.partition_point(|token| token.range.start < member.start)];
-        let after =
-            &self.tokens[self.tokens.partition_point(|token| token.range.start < member.end)..];
-        let comma = |token: Option<&TokenAndRange>| {
-            token.filter(|token| token.token == Token::Comma).map(span)
-        };
-        let previous = comma(before.iter().rfind(|token| !is_comment(token)));
-        let next =
-            comma(after.iter().find(|token| !is_comment(token))).filter(|_| previous.is_none());
-        let rest = self.text[member.end..].trim_start_matches([' ', '\t', '\r']);
-        let cut = match (before.last(), after.first()) {
-            // What follows on the line must not slide into the comment.
-            (Some(last), _)
-                if matches!(last.token, Token::CommentLine(_)) && !rest.starts_with('\n') =>
-            {
-                member
+        let before = &self.tokens[..self.token_from(member.start)];
+        let after = &self.tokens[self.token_from(member.end)..];
+        let is_line_end = self.text[member.end..].trim_start_matches([' ', '\t', '\r']).starts_with('\n');
+        let next = after.iter().find(|token| !is_comment(token));
+        let previous = before.iter().rfind(|token| !is_comment(token));
+        let comma = [next, previous].into_iter().flatten().find(|token| token.token == Token::Comma);
+        let mut cuts = match (before.last(), after) {
+            (_, [first, second, ..]) if first.token == Token::Comma => {
+                vec![member, first.range.end..second.range.start]
             }
-            (Some(open), Some(close))
-                if (&open.token, &close.token) == (&Token::OpenBrace, &Token::CloseBrace) =>
+            (Some(last), [first, ..])
+                if (&last.token, &first.token) == (&Token::OpenBrace, &Token::CloseBrace) =>
             {
-                open.range.end..close.range.start
+                vec![last.range.end..member.start, member.start..first.range.start]
             }
-            (last, _) => last.map_or(member.start, |last| last.range.end)..member.end,
+            // What follows on the line must not slide into a comment.
+            (Some(last), _) if is_line_end || !matches!(last.token, Token::CommentLine(_)) => {
+                vec![last.range.end..member.start, member]
+            }
+            _ => vec![member],
         };
+        cuts.extend(comma.map(span));
+        cuts.sort_by_key(|cut| (cut.start, cut.end));
         let mut text = self.text.to_owned();
-        for range in [next, Some(cut), previous].into_iter().flatten() {
-            text.replace_range(range, "");
-        }
+        cuts.into_iter().rev().for_each(|cut| text.replace_range(cut, ""));
         text
+    }
+
+    /// The index of the first token at or after `offset`.
+    fn token_from(&self, offset: usize) -> usize {
+        self.tokens.partition_point(|token| token.range.start < offset)
     }
 
     /// The tokens between the brackets of a container.
     pub(super) fn inside(&self, container: &Range<usize>) -> &[TokenAndRange<'_>] {
-        let from = |offset| self.tokens.partition_point(|token| token.range.start < offset);
-        &self.tokens[from(container.start + 1)..from(container.end - 1)]
+        
+        &self.tokens[self.token_from(container.start + 1)..self.token_from(container.end - 1)]
     }
 
     /// On one line, or on several for a value that starts on a line with `indent`.

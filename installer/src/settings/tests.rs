@@ -31,9 +31,13 @@ fn content(random: &mut Rng, layout: &Layout) -> Value {
 fn scatter(value: &Value, gaps: &[&str], random: &mut Rng) -> String {
     let members = |all: Vec<String>| all.join(",");
     let text = match value {
-        Value::Array(all) => format!("[{}]", members(all.iter().map(|one| scatter(one, gaps, random)).collect())),
+        Value::Array(all) => {
+            format!("[{}]", members(all.iter().map(|one| scatter(one, gaps, random)).collect()))
+        }
         Value::Object(all) => {
-            let all = all.iter().map(|(key, one)| [json!(key), one.clone()].map(|part| scatter(&part, gaps, random)).join(":"));
+            let all = all.iter().map(|(key, one)| {
+                [json!(key), one.clone()].map(|part| scatter(&part, gaps, random)).join(":")
+            });
             format!("{{{}}}", members(all.collect()))
         }
         plain => plain.to_string(),
@@ -55,7 +59,7 @@ fn text(random: &mut Rng, layout: &Layout) -> String {
 
 #[test]
 fn installing_twice_equals_once_and_uninstalling_gives_back_the_file() {
-    for seed in 0..120 {
+    for seed in 0..4000 {
         let mut random = Rng::with_seed(seed);
         let layout = random.choice(LAYOUTS).unwrap();
         let original = text(&mut random, layout);
@@ -81,7 +85,9 @@ fn a_damaged_file_is_refused_or_merged_but_never_a_crash() {
         let at = random.usize(..letters.len());
         letters[at] = random.choice("{}[],:\"/\\ \u{a0}\0x".chars().collect::<Vec<_>>()).unwrap();
         match Settings::parse(layout, Some(letters.into_iter().collect())) {
-            Ok(settings) => assert!(settings.with_ours(&wanted).unwrap().programs().has("block-spin-wait")),
+            Ok(settings) => {
+                assert!(settings.with_ours(&wanted).unwrap().programs().has("block-spin-wait"))
+            }
             Err(refusal) => assert!(refusal.to_string().starts_with("line "), "{refusal}"),
         }
     }
@@ -106,8 +112,10 @@ fn what_is_added_takes_the_style_of_the_file() {
 fn a_comment_among_our_entries_outlives_them() {
     let gemini = Layout::named("gemini").unwrap();
     let wanted = hooks(gemini, &Programs::gates());
-    let text = format!("{:#}", json!({ "hooks": wanted })).replace("\"matcher\"", "// mine\n\"matcher\"");
-    let emptied = Settings::parse(gemini, Some(text.clone())).unwrap().with_ours(&Map::new()).unwrap();
+    let text =
+        format!("{:#}", json!({ "hooks": wanted })).replace("\"matcher\"", "// mine\n\"matcher\"");
+    let emptied =
+        Settings::parse(gemini, Some(text.clone())).unwrap().with_ours(&Map::new()).unwrap();
     assert!(emptied.handlers.is_empty());
     assert_eq!(emptied.text.unwrap().matches("// mine").count(), text.matches("// mine").count());
 }

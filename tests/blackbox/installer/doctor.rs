@@ -26,13 +26,25 @@ fn assert_mendable(sandbox: &Sandbox, cause: &str) {
 
 #[test]
 fn every_entry_of_a_fresh_install_is_run_and_works() {
-    for place in ["--scope user --host claude,codex,gemini,copilot", "--scope project --host claude,gemini", "--scope local", "--vendor"] {
+    for place in [
+        "--scope user --host claude,codex,gemini,copilot",
+        "--scope project --host claude,gemini",
+        "--scope local",
+        "--vendor",
+    ] {
         let sandbox = Sandbox::new();
         install(&sandbox, &format!("{place} --gates all,context-bundle-capture"));
         let report = doctor(&sandbox).assert_succeeds();
-        let rows: Vec<_> = report.lines().filter(|line| line.starts_with("PreToolUse") && !line.contains("capture")).collect();
-        let is_right = |row: &&str| ["blocked", "passed", " ms"].iter().all(|word| row.contains(word));
-        assert!(!rows.is_empty() && rows.iter().all(is_right) && !report.contains("not run"), "{report}");
+        let rows: Vec<_> = report
+            .lines()
+            .filter(|line| line.starts_with("PreToolUse") && !line.contains("capture"))
+            .collect();
+        let is_right =
+            |row: &&str| ["blocked", "passed", " ms"].iter().all(|word| row.contains(word));
+        assert!(
+            !rows.is_empty() && rows.iter().all(is_right) && !report.contains("not run"),
+            "{report}"
+        );
         assert_eq!(sandbox.sh("ls ~/.local/state/gates | xargs"), "backups install.lock");
     }
 }
@@ -88,7 +100,8 @@ fn an_if_on_a_stop_is_found_and_a_wider_entry_is_no_problem() {
 
 #[test]
 fn what_switches_gates_off_from_elsewhere_is_found() {
-    let bad_handler = r#"{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"x","timeout":"5"}]}]}}"#;
+    let bad_handler =
+        r#"{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"x","timeout":"5"}]}]}}"#;
     for (host, file, content, cause) in [
         ("claude", ".claude/settings.local.json", r#"{"disableAllHooks":true}"#, "disableAllHooks"),
         ("claude", PROJECT_SETTINGS, bad_handler, "line 1: `timeout` must be a number"),
@@ -97,8 +110,18 @@ fn what_switches_gates_off_from_elsewhere_is_found() {
         ("claude", ".gates.toml", "min_version = \"99\"", "hooks-install update"),
         ("codex", ".codex/config.toml", "[features]\nhooks = false", "`features.hooks`"),
         ("codex", ".codex/hooks.json", r#"{"version":1}"#, "no `version`"),
-        ("gemini", ".gemini/settings.json", "// off\n{\"hooksConfig\":{\"enabled\":false}}", "hooksConfig"),
-        ("copilot", "../home/.copilot/config.json", r#"{"disableAllHooks":true}"#, "disableAllHooks"),
+        (
+            "gemini",
+            ".gemini/settings.json",
+            "// off\n{\"hooksConfig\":{\"enabled\":false}}",
+            "hooksConfig",
+        ),
+        (
+            "copilot",
+            "../home/.copilot/config.json",
+            r#"{"disableAllHooks":true}"#,
+            "disableAllHooks",
+        ),
     ] {
         let sandbox = Sandbox::new();
         install(&sandbox, &format!("--host {host} --gates block-spin-wait"));
@@ -131,11 +154,18 @@ fn a_client_that_is_too_old_is_found() {
 #[test]
 fn duplicates_and_predecessors_are_noted() {
     let sandbox = Sandbox::new();
-    sandbox.write(PROJECT_SETTINGS, sandbox.read(fixture("settings/ok/shell-script-predecessor-of-gate.json")));
+    sandbox.write(
+        PROJECT_SETTINGS,
+        sandbox.read(fixture("settings/ok/shell-script-predecessor-of-gate.json")),
+    );
     install(&sandbox, "--scope user --gates block-spin-wait");
     install(&sandbox, "--scope project --gates block-spin-wait");
     let report = doctor(&sandbox).assert_succeeds();
-    for note in ["both run block-spin-wait", "predecessor of pr-review-gate", "predecessor of block-spin-wait"] {
+    for note in [
+        "both run block-spin-wait",
+        "predecessor of pr-review-gate",
+        "predecessor of block-spin-wait",
+    ] {
         assert!(report.contains(note), "{note} is not in {report}");
     }
 }
@@ -149,13 +179,20 @@ fn nothing_that_a_clone_wrote_is_run() {
         ("--vendor", "\"hooks\"", "\"hooks\""),
         ("--scope project", "exec block-spin-wait", "bin/block-spin-wait; exec block-spin-wait"),
         ("--scope project", "exec block-spin-wait", "echo ran > HOME/ran; exec block-spin-wait"),
-        ("--scope project", "exec block-spin-wait", r#"exec \"$CLAUDE_PROJECT_DIR/bin/block-spin-wait\""#),
+        (
+            "--scope project",
+            "exec block-spin-wait",
+            r#"exec \"$CLAUDE_PROJECT_DIR/bin/block-spin-wait\""#,
+        ),
         ("--scope local", binaries().to_str().unwrap(), "ROOT/bin"),
     ] {
         let sandbox = Sandbox::without_repo().new_repo("clone");
         install(&sandbox, &format!("{place} --gates block-spin-wait"));
-        let file = if place.ends_with("local") { ".claude/settings.local.json" } else { PROJECT_SETTINGS };
-        let new = new.replace("HOME", sandbox.home().to_str().unwrap()).replace("ROOT", sandbox.cwd().to_str().unwrap());
+        let file =
+            if place.ends_with("local") { ".claude/settings.local.json" } else { PROJECT_SETTINGS };
+        let new = new
+            .replace("HOME", sandbox.home().to_str().unwrap())
+            .replace("ROOT", sandbox.cwd().to_str().unwrap());
         edit(&sandbox, file, old, &new);
         sandbox.with_env("PLANT", if place == "--vendor" { vendored } else { "" }).sh(plant);
 

@@ -80,7 +80,10 @@ fn no_hook_of_codex_changes_its_position() {
     let sandbox = Sandbox::new();
     let file = sandbox.home().join(".codex/hooks.json");
     let theirs = |name| serde_json::json!({ "hooks": [{ "type": "command", "command": name }] });
-    sandbox.write(&file, serde_json::json!({ "hooks": { "PreToolUse": [theirs("first")] } }).to_string());
+    sandbox.write(
+        &file,
+        serde_json::json!({ "hooks": { "PreToolUse": [theirs("first")] } }).to_string(),
+    );
     assert!(install(&sandbox, "--host codex --gates block-spin-wait").contains("/hooks"));
     let mut settings = read_json(&sandbox, &file);
     settings["hooks"]["PreToolUse"].as_array_mut().unwrap().push(theirs("last"));
@@ -114,7 +117,10 @@ fn each_hosts_variable_moves_the_user_file() {
     ] {
         let sandbox = Sandbox::new();
         let moved = sandbox.root().join("else where");
-        let said = install(&sandbox.with_env(variable, &moved), &format!("--host {host} --gates block-spin-wait"));
+        let said = install(
+            &sandbox.with_env(variable, &moved),
+            &format!("--host {host} --gates block-spin-wait"),
+        );
         assert!(moved.join(file).exists() && said.contains(moved.join(file).to_str().unwrap()));
     }
 }
@@ -125,7 +131,10 @@ fn a_projects_files_are_at_its_root() {
     install(&sandbox.in_dir("docs"), "--scope project --gates block-spin-wait");
     let said = install(&sandbox.in_dir("docs"), "--scope local --gates block-spin-wait");
     assert!(said.contains("Add it to .gitignore"));
-    assert_eq!(sandbox.sh("git status --porcelain -uall"), "?? .claude/settings.json\n?? .claude/settings.local.json");
+    assert_eq!(
+        sandbox.sh("git status --porcelain -uall"),
+        "?? .claude/settings.json\n?? .claude/settings.local.json"
+    );
     let at_home = sandbox.in_dir(sandbox.home());
     hooks_install(&at_home, "--yes --scope project --gates all").assert_fails("your user settings");
 }

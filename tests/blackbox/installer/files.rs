@@ -49,7 +49,10 @@ fn every_bad_file_is_refused_with_its_line_and_left_alone() {
 fn uninstall_leaves_no_file_where_there_was_none() {
     let sandbox = Sandbox::new();
     for scope in ["user", "project"] {
-        install(&sandbox, &format!("--gates all --scope {scope} --host claude,codex,gemini,copilot"));
+        install(
+            &sandbox,
+            &format!("--gates all --scope {scope} --host claude,codex,gemini,copilot"),
+        );
     }
     install(&sandbox, "uninstall --host codex");
     assert!(!sandbox.path(".codex").exists() && sandbox.path(".gemini").exists());
@@ -73,7 +76,10 @@ fn a_write_goes_through_a_link_keeps_the_mode_and_leaves_a_backup() {
     let real = sandbox.write(sandbox.home().join("dotfiles/claude.json"), THEIRS);
     sandbox.sh("chmod 640 ~/dotfiles/claude.json; mkdir .claude; ln -s ~/dotfiles/claude.json .claude/settings.json");
     let said = install(&sandbox, "--scope project --gates block-spin-wait");
-    assert!(sandbox.read(real).contains("block-spin-wait") && sandbox.path(PROJECT_SETTINGS).is_symlink());
+    assert!(
+        sandbox.read(real).contains("block-spin-wait")
+            && sandbox.path(PROJECT_SETTINGS).is_symlink()
+    );
     assert!(sandbox.sh("ls -l ~/dotfiles/claude.json").starts_with("-rw-r-----"));
     let backup = said.lines().find_map(|line| line.trim().strip_prefix("backup: ")).unwrap();
     assert!(backup.starts_with(sandbox.home().to_str().unwrap()));
@@ -82,13 +88,15 @@ fn a_write_goes_through_a_link_keeps_the_mode_and_leaves_a_backup() {
 
 #[test]
 fn a_link_that_came_with_a_clone_leads_no_write_outside() {
-    for link in [".claude", ".claude/settings.json", ".claude/skills", ".claude/hook-gates", "docs"] {
+    for link in [".claude", ".claude/settings.json", ".claude/skills", ".claude/hook-gates", "docs"]
+    {
         let sandbox = Sandbox::new();
         sandbox.sh(&format!("rm -r docs; mkdir ~/out; mkdir -p $(dirname {link})"));
         let target = if link.ends_with(".json") { "~/out/new.json" } else { "~/out" };
         sandbox.sh(&format!("ln -s {target} {link}"));
         sandbox.commit();
-        hooks_install(&sandbox, "--yes --vendor --starter --gates pr-review-gate").assert_fails("symlink that is checked in");
+        hooks_install(&sandbox, "--yes --vendor --starter --gates pr-review-gate")
+            .assert_fails("symlink that is checked in");
         assert_eq!(sandbox.sh("ls -A ~/out; git status --porcelain"), "", "{link}");
     }
 }
@@ -130,7 +138,11 @@ fn a_kill_at_any_point_leaves_the_old_file_or_the_new() {
     for step in 0..30 {
         sandbox.write(&file, &old);
         let mut command = sandbox.command("hooks-install");
-        let mut child = command.args(["--yes", "--gates", "block-spin-wait"]).stdout(Stdio::null()).spawn().unwrap();
+        let mut child = command
+            .args(["--yes", "--gates", "block-spin-wait"])
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
         std::thread::sleep(whole_run * step / 25);
         child.kill().and_then(|()| child.wait()).unwrap();
         assert!([&old, &new].contains(&&sandbox.read(&file)), "damaged at step {step}");

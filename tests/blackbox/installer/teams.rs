@@ -31,7 +31,12 @@ fn assert_told_once(sandbox: &Sandbox, file: &str, notice: &str) {
 fn a_team_mate_without_the_binaries_is_told_once_and_never_blocked() {
     let sandbox = Sandbox::new();
     install(&sandbox, "--scope project --gates all --host claude,codex,gemini,copilot");
-    for file in [PROJECT_SETTINGS, ".codex/hooks.json", ".gemini/settings.json", ".github/hooks/hook-gates.json"] {
+    for file in [
+        PROJECT_SETTINGS,
+        ".codex/hooks.json",
+        ".gemini/settings.json",
+        ".github/hooks/hook-gates.json",
+    ] {
         assert!(!sandbox.read(file).contains(binaries().to_str().unwrap()), "{file}");
         assert_told_once(&sandbox.with_binaries(None), file, "dist/install.sh");
     }
@@ -60,7 +65,9 @@ fn a_session_starts_in_silence_unless_the_project_needs_a_newer_version() {
 fn an_older_release_does_not_drop_a_newer_ones_gate() {
     let sandbox = Sandbox::new();
     install(&sandbox, "--scope project --gates block-spin-wait");
-    let newer = sandbox.read(PROJECT_SETTINGS).replace("gate-chain block-spin-wait", "gate-chain block-spin-wait new-gate");
+    let newer = sandbox
+        .read(PROJECT_SETTINGS)
+        .replace("gate-chain block-spin-wait", "gate-chain block-spin-wait new-gate");
     sandbox.write(PROJECT_SETTINGS, &newer);
     hooks_install(&sandbox, "--yes --scope project --gates rfc-gate").assert_fails("\"new-gate\"");
     assert_eq!(sandbox.read(PROJECT_SETTINGS), newer);
@@ -86,7 +93,8 @@ fn vendored_binaries_follow_the_choice_of_gates() {
     install(&sandbox, "--scope project --gates rfc-gate");
     assert_eq!(listed(), "block-spin-wait gate-chain rfc rfc-gate");
     let team_mate = sandbox.with_binaries(None);
-    fire_first(&team_mate, "PreToolUse", &before(&sandbox, SPIN)).assert_blocks("[block-spin-wait]");
+    fire_first(&team_mate, "PreToolUse", &before(&sandbox, SPIN))
+        .assert_blocks("[block-spin-wait]");
 
     install(&sandbox, "uninstall --gates rfc-gate");
     assert_eq!(listed(), "block-spin-wait gate-chain");
