@@ -67,10 +67,12 @@ impl Tree<'_> {
     pub(super) fn remove(&self, member: Range<usize>) -> String {
         let before = &self.tokens[..self.token_from(member.start)];
         let after = &self.tokens[self.token_from(member.end)..];
-        let is_line_end = self.text[member.end..].trim_start_matches([' ', '\t', '\r']).starts_with('\n');
+        let is_line_end =
+            self.text[member.end..].trim_start_matches([' ', '\t', '\r']).starts_with('\n');
         let next = after.iter().find(|token| !is_comment(token));
         let previous = before.iter().rfind(|token| !is_comment(token));
-        let comma = [next, previous].into_iter().flatten().find(|token| token.token == Token::Comma);
+        let comma =
+            [next, previous].into_iter().flatten().find(|token| token.token == Token::Comma);
         let mut cuts = match (before.last(), after) {
             (_, [first, second, ..]) if first.token == Token::Comma => {
                 vec![member, first.range.end..second.range.start]
@@ -100,7 +102,6 @@ impl Tree<'_> {
 
     /// The tokens between the brackets of a container.
     pub(super) fn inside(&self, container: &Range<usize>) -> &[TokenAndRange<'_>] {
-        
         &self.tokens[self.token_from(container.start + 1)..self.token_from(container.end - 1)]
     }
 
