@@ -6,13 +6,18 @@ pub mod chain;
 pub mod cli;
 pub mod pr_guidance;
 pub mod pr_review;
+pub mod presets;
 mod pull_request;
 pub mod report;
 pub mod required_reads;
 pub mod rfc;
 pub mod spin_wait;
+mod steps;
+mod success;
 pub mod sweep;
+mod target;
 pub mod unscoped_tests;
+pub mod workflow;
 
 use shared::Gate;
 use shared::gate::Description;
@@ -24,8 +29,10 @@ pub static GATES: &[&Gate] = &[
     &unscoped_tests::GATE,
     &pr_guidance::GATE,
     &sweep::GATE,
+    &pr_review::GATE,
     &rfc::GATE,
     &required_reads::GATE,
+    &workflow::GATE,
 ];
 
 pub fn gate(name: &str) -> Option<&'static Gate> {

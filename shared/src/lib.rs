@@ -14,6 +14,7 @@ pub mod gate;
 pub mod host;
 pub mod json;
 mod place;
+pub mod repo;
 pub mod runner;
 pub mod shell;
 pub mod state;

@@ -8,12 +8,15 @@ mod cases;
 mod config;
 mod hosts;
 mod install_script;
-mod manual;
 #[cfg(unix)]
 mod installer;
+mod manual;
 mod pr_guidance;
+mod pr_review;
 mod required_reads;
 mod rfc;
 mod spin_wait;
+mod steps;
 mod unscoped_tests;
 mod update;
+mod workflow;

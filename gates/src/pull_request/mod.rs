@@ -4,7 +4,7 @@ mod api;
 
 use std::path::PathBuf;
 
-use shared::event::{Call, PullRequestAction as Action};
+use shared::event::{Call, PullRequestAction as Action, PullRequestTool};
 use shared::shell::{self, Argument, Invocation, Unreadable};
 use shared::{Context, Event};
 
@@ -29,13 +29,7 @@ pub fn changes<'a>(
     actions: &[Action],
 ) -> Result<Vec<Change<'a>>, &'a Unreadable> {
     let mut found = match event.call() {
-        Some(Call::PullRequestTool(tool)) => vec![Change {
-            action: tool.action,
-            head: tool.head.as_deref().map(branch),
-            directory: event.cwd.clone(),
-            text: &tool.name,
-            invocation: None,
-        }],
+        Some(Call::PullRequestTool(tool)) => vec![tool_change(tool, event)],
         Some(Call::Shell(command)) if could_change(&command.text) => match context.script() {
             Ok(script) => script.invocations.iter().filter_map(|gh| change(gh, context)).collect(),
             Err(unreadable) if spells_out(&command.text, actions) => return Err(unreadable),
@@ -61,11 +55,21 @@ const VALUE_FLAGS: &str = "-R --repo -b --body -F --body-file -t --title --subje
     --recover -A --author-email --match-head-commit --add-assignee --add-label --add-project \
     --add-reviewer --remove-assignee --remove-label --remove-project --remove-reviewer";
 
+/// The action of `gh pr VERB`.
+pub fn action_of(verb: &str) -> Option<Action> {
+    VERBS.iter().find(|(known, _)| *known == verb).map(|(_, action)| *action)
+}
+
 fn could_change(command: &str) -> bool {
     ["pr", "api"].iter().any(|word| shell::mentions(command, word))
 }
 
-fn change<'a>(gh: &'a Invocation, context: &Context) -> Option<Change<'a>> {
+pub fn tool_change<'a>(tool: &'a PullRequestTool, event: &Event) -> Change<'a> {
+    let (head, directory) = (tool.head.as_deref().map(branch), event.cwd.clone());
+    Change { action: tool.action, head, directory, text: &tool.name, invocation: None }
+}
+
+pub fn change<'a>(gh: &'a Invocation, context: &Context) -> Option<Change<'a>> {
     if gh.program != "gh" {
         return None;
     }
@@ -91,7 +95,7 @@ fn subcommand(gh: &Invocation) -> Option<(Action, Option<&str>)> {
         }
     }
     let ["pr", verb, ..] = operands[..] else { return None };
-    VERBS.iter().find(|(known, _)| *known == verb).map(|(_, action)| (*action, head))
+    Some((action_of(verb)?, head))
 }
 
 fn branch(head: &str) -> String {

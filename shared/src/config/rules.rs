@@ -18,8 +18,8 @@ pub struct Rule {
     /// Must not be found in them.
     pub unless_args: Option<LazyRegex>,
     pub edit: Option<Globs>,
-    /// Must be found in the prompt, or in the task's subject.
-    pub text: Option<LazyRegex>,
+    prompt: Option<LazyRegex>,
+    task: Option<LazyRegex>,
 
     pub branch: Option<Globs>,
     /// Whether it holds only in a linked worktree, or only outside one.
@@ -59,7 +59,26 @@ pub struct Limit {
 
 impl Rule {
     pub fn trigger(&self) -> Trigger {
-        self.on.unwrap_or(if self.edit.is_some() { Trigger::Edit } else { Trigger::Command })
+        match self {
+            Self { on: Some(trigger), .. } => *trigger,
+            Self { edit: Some(_), .. } => Trigger::Edit,
+            Self { prompt: Some(_), .. } => Trigger::Prompt,
+            Self { task: Some(_), .. } => Trigger::TaskCompleted,
+            _ => Trigger::Command,
+        }
+    }
+
+    /// Whether it takes in this edited path, prompt or task's subject.
+    pub fn is_about(&self, subject: &str) -> Result<bool, String> {
+        match (&self.edit, self.prompt.as_ref().or(self.task.as_ref())) {
+            (Some(globs), _) => Ok(globs.match_path(subject)),
+            (None, Some(regex)) => regex.is_match(subject),
+            (None, None) => Ok(true),
+        }
+    }
+
+    pub fn has_conditions(&self) -> bool {
+        self.branch.is_some() || self.worktree.is_some() || self.changed.is_some()
     }
 
     /// Whether it can refuse anything.
@@ -75,17 +94,18 @@ impl Rule {
     fn flaw(&self) -> Option<String> {
         use Trigger::{Command, Edit, Prompt, TaskCompleted};
         let trigger = self.trigger();
-        let keys: [(&str, bool, &[Trigger]); 7] = [
+        let keys: [(&str, bool, &[Trigger]); 8] = [
             ("command", !self.command.is_empty(), &[Command]),
             ("args", self.args.is_some(), &[Command]),
             ("unless_args", self.unless_args.is_some(), &[Command]),
             ("edit", self.edit.is_some(), &[Edit]),
-            ("text", self.text.is_some(), &[Prompt, TaskCompleted]),
+            ("prompt", self.prompt.is_some(), &[Prompt]),
+            ("task", self.task.is_some(), &[TaskCompleted]),
             ("limit", self.limit.is_some(), &[Command, Edit]),
             ("after", self.after.is_some(), &[Command, Edit, Prompt]),
         ];
         if trigger == Command && self.command.is_empty() {
-            Some("has no trigger; give it `command`, `edit` or `on`".into())
+            Some("has no trigger; give it `command`, `edit`, `prompt`, `task` or `on`".into())
         } else if self.command.iter().any(|words| words.trim().is_empty()) {
             Some("has an empty `command`".into())
         } else if !self.guards() && !self.follows_up() {

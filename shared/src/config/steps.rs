@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::{Globs, List, Period};
-use crate::text;
+use crate::{Fault, text};
 
 /// The step that exists without any configuration.
 pub const REVIEW_STEP: &str = "pre-pr-review";
@@ -33,6 +33,16 @@ impl Default for Step {
 }
 
 impl Step {
+    /// The subcommand of `gates` that gives it a pass.
+    pub fn verb(&self) -> &'static str {
+        if self.run.is_empty() { "mark" } else { "run" }
+    }
+
+    /// With `paths = []`, a pass holds whatever the files do.
+    pub fn watches_files(&self) -> bool {
+        self.paths.as_ref().is_none_or(|globs| !globs.as_slice().is_empty())
+    }
+
     pub fn covers(&self, path: &str) -> bool {
         self.paths.as_ref().is_none_or(|globs| globs.match_path(path))
     }
@@ -61,17 +71,23 @@ pub(super) struct Misfit<'a> {
 }
 
 impl Steps {
-    pub fn get(&self, name: &str) -> Result<&Step, String> {
+    pub fn get(&self, name: &str) -> Result<&Step, Fault> {
         let built_in = (name == REVIEW_STEP).then_some(&self.built_in_review);
-        self.defined.get(name).or(built_in).ok_or_else(|| match text::closest(name, self.names()) {
-            Some(meant) => format!("there is no step `{name}`; did you mean `{meant}`?"),
-            None => format!("there is no step `{name}`; define it under [steps.{name}]"),
+        self.defined.get(name).or(built_in).ok_or_else(|| {
+            Fault::new(match text::closest(name, self.names()) {
+                Some(meant) => format!("there is no step `{name}`; did you mean `{meant}`?"),
+                None => format!("there is no step `{name}`; define it under [steps.{name}]"),
+            })
         })
+    }
+
+    pub fn defines(&self, name: &str) -> bool {
+        self.defined.contains_key(name)
     }
 
     /// In alphabetical order, and then the built-in step.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        let built_in = (!self.defined.contains_key(REVIEW_STEP)).then_some(REVIEW_STEP);
+        let built_in = (!self.defines(REVIEW_STEP)).then_some(REVIEW_STEP);
         self.defined.keys().map(String::as_str).chain(built_in)
     }
 
@@ -79,8 +95,8 @@ impl Steps {
     pub fn in_order<'a>(
         &'a self,
         wanted: impl IntoIterator<Item = &'a str>,
-    ) -> Result<Vec<(&'a str, &'a Step)>, String> {
-        self.walk(wanted).map_err(|misfit| misfit.cause)
+    ) -> Result<Vec<(&'a str, &'a Step)>, Fault> {
+        self.walk(wanted).map_err(|misfit| Fault::new(misfit.cause))
     }
 
     pub(super) fn validate(&self) -> Result<(), Misfit<'_>> {
@@ -115,7 +131,7 @@ impl Steps {
             };
             let misfit = |cause| Misfit { step: asker.unwrap_or(name), cause };
             if started.insert(name) {
-                let step = self.get(name).map_err(misfit)?;
+                let step = self.get(name).map_err(|fault| misfit(fault.to_string()))?;
                 trail.push((name, step, step.require.iter()));
             } else if !done.contains(name) {
                 let cycle = trail.iter().map(|(on, ..)| *on).skip_while(|on| *on != name);

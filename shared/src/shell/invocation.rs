@@ -31,6 +31,8 @@ pub struct Invocation {
     pub remote: bool,
     /// Its output goes to a pipe, a file or a substitution, not to the caller.
     pub output_captured: bool,
+    /// The command line can exit with 0 although it failed or never ran, as after `|`, `;` or `||`.
+    pub status_hidden: bool,
 }
 
 impl Invocation {

@@ -30,6 +30,7 @@ pub struct Setting {
     pub detached: bool,
     pub remote: bool,
     pub output_captured: bool,
+    pub status_hidden: bool,
 }
 
 impl Setting {
@@ -38,7 +39,11 @@ impl Setting {
     }
 
     pub fn captured(&self) -> Self {
-        Self { output_captured: true, ..self.clone() }
+        Self { output_captured: true, ..self.unheeded() }
+    }
+
+    pub fn unheeded(&self) -> Self {
+        Self { status_hidden: true, ..self.clone() }
     }
 
     pub fn behind(&self, wrapper: &str) -> Self {
@@ -162,6 +167,7 @@ impl<'a> Reader<'a> {
             detached: setting.detached,
             remote: setting.remote,
             output_captured: setting.output_captured,
+            status_hidden: setting.status_hidden,
         };
         self.spend(inherited_size(&invocation) + text.len())?;
         self.script.invocations.push(invocation);

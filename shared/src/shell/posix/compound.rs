@@ -30,6 +30,7 @@ impl Source {
             C::Arithmetic(sum) => self.substitutions_in(reader, self.text(sum.span), setting),
             C::Conditional(test) => self.condition(reader, &test.expression, setting),
             C::If(choice) => {
+                let setting = &setting.unheeded();
                 self.list(reader, &choice.condition, setting)?;
                 let others = choice.elif_branches.iter().flat_map(|(test, body)| [test, body]);
                 let branches =

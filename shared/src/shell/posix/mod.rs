@@ -32,7 +32,11 @@ impl Source {
 
     fn list(&self, reader: &mut Reader, list: &StmtSeq, setting: &Setting) -> Step {
         self.comments(reader, &list.leading_comments)?;
-        for statement in list.iter() {
+        let unheeded = setting.unheeded();
+        let mut statements = list.iter().peekable();
+        while let Some(statement) = statements.next() {
+            let decides = statements.peek().is_none() && !statement.negated;
+            let setting = if decides { setting } else { &unheeded };
             if let Some(StmtTerminator::Background(_)) = statement.terminator {
                 reader.background(|reader| self.chain(reader, statement, setting))?;
             } else {
@@ -77,6 +81,8 @@ impl Source {
 
     fn chain(&self, reader: &mut Reader, statement: &Stmt, setting: &Setting) -> Step {
         let (first, links) = self.links(reader, statement, [BinaryOp::And, BinaryOp::Or])?;
+        let unheeded = links.iter().any(|link| link.op == BinaryOp::Or).then(|| setting.unheeded());
+        let setting = unheeded.as_ref().unwrap_or(setting);
         self.pipeline(reader, first, setting)?;
         links.into_iter().try_for_each(|link| match link.op {
             BinaryOp::Or => reader.branch(|reader| self.pipeline(reader, &link.right, setting)),

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    shared::runner::main(&hook_gates::pr_review::GATE)
+}
