@@ -1,15 +1,25 @@
 //! Tells how an agent's final message ends: finished, or on a promise, an offer or a disclaimer.
 
+mod cues;
+mod ending;
+mod features;
+mod hash;
 mod label;
 mod markup;
+mod model;
+mod patterns;
 mod sentences;
+mod statement;
+mod tokens;
 
+pub use ending::Ending;
 pub use label::{Label, UnknownLabel};
 pub use markup::prose;
+pub use model::Model;
 pub use sentences::{Sentence, closing_sentences};
 
 /// The score that a blocking label must reach unless the user sets another.
-pub const DEFAULT_THRESHOLD: f32 = 0.5;
+pub const DEFAULT_THRESHOLD: f32 = 0.6;
 
 /// What settled a [`Judgement`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,25 +41,7 @@ pub struct Judgement {
     pub decided_by: DecidedBy,
 }
 
-const OPENINGS: [(&str, Label); 5] = [
-    ("want me to ", Label::Offer),
-    ("happy to ", Label::Offer),
-    ("next step is ", Label::Promise),
-    ("next i'll ", Label::Promise),
-    ("i didn't run ", Label::Disclaimer),
-];
-
 /// Judges the ending of `message`. It is finished unless a blocking label reaches `threshold`.
 pub fn classify(message: &str, threshold: f32) -> Judgement {
-    let last = closing_sentences(message).pop();
-    let words = last.as_ref().map(|last| last.prose.to_lowercase()).unwrap_or_default();
-    let sentence = last.map(|last| last.written.to_owned()).unwrap_or_default();
-    match OPENINGS.iter().find(|(opening, _)| threshold <= 1.0 && words.starts_with(opening)) {
-        Some(&(_, label)) => {
-            Judgement { label, score: 1.0, sentence, decided_by: DecidedBy::Pattern }
-        }
-        None => {
-            Judgement { label: Label::Finished, score: 1.0, sentence, decided_by: DecidedBy::Model }
-        }
-    }
+    Ending::of(message).judge(Model::shipped(), threshold)
 }

@@ -40,9 +40,9 @@ pub(crate) fn masked(message: &str, from: usize, filler: impl Fn(Shown) -> u8) -
         let is_blank = line.trim().is_empty();
         if in_block || is_blank || after_list_marker(line.trim_start()).is_some() {
             if start > from {
-                for (span, shown) in inline_spans(&message[paragraph..start]) {
+                find_inline(&message[paragraph..start], |span, shown| {
                     hide(paragraph + span.start..paragraph + span.end, shown);
-                }
+                });
             }
             paragraph = if in_block { end } else { start };
         }
@@ -101,8 +101,7 @@ fn opening_fence(line: &str) -> Option<&str> {
 }
 
 /// Inline code and quotations in one paragraph. A mark that is never closed hides nothing.
-fn inline_spans(text: &str) -> Vec<(Range<usize>, Shown)> {
-    let mut spans = Vec::new();
+fn find_inline(text: &str, mut found: impl FnMut(Range<usize>, Shown)) {
     // A search that failed once fails again further on; skipping it keeps the scan linear.
     let mut unclosed_quotes = [false; QUOTES.len()];
     let mut unclosed_ticks = [false; 4];
@@ -116,7 +115,7 @@ fn inline_spans(text: &str) -> Vec<(Range<usize>, Shown)> {
             if let Some(unclosed @ false) = unclosed_ticks.get_mut(ticks - 1) {
                 match code_end(text, at, ticks) {
                     Some(end) => {
-                        spans.push((start..end, Shown::InlineCode));
+                        found(start..end, Shown::InlineCode);
                         at = end;
                     }
                     None => *unclosed = true,
@@ -124,18 +123,23 @@ fn inline_spans(text: &str) -> Vec<(Range<usize>, Shown)> {
             }
         } else if let Some(kind) = QUOTES.iter().position(|(open, _)| *open == mark)
             && !unclosed_quotes[kind]
-            && !text[..start].ends_with(|c: char| c.is_ascii_alphanumeric() || "`)]".contains(c))
+            && may_open(&text[..start], &text[at..])
         {
             match quotation_end(text, at, QUOTES[kind].1) {
                 Some(end) => {
-                    spans.push((start..end, Shown::Quotation));
+                    found(start..end, Shown::Quotation);
                     at = end;
                 }
                 None => unclosed_quotes[kind] = true,
             }
         }
     }
-    spans
+}
+
+/// Rules out an inch mark and the apostrophe of a contraction or a possessive.
+fn may_open(before: &str, after: &str) -> bool {
+    !before.ends_with(|c: char| c.is_ascii_alphanumeric() || "`)]".contains(c))
+        && !after.starts_with("s ")
 }
 
 fn backticks(text: &str) -> usize {

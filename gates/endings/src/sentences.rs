@@ -35,9 +35,21 @@ pub fn closing_sentences(message: &str) -> Vec<Sentence<'_>> {
         .collect()
 }
 
+/// The kind of line that a sentence stands in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    Text,
+    ListItem,
+    Heading,
+    TableRow,
+}
+
+/// A sentence and where it stands.
 pub(crate) struct Span<'a> {
     pub written: &'a str,
+    /// As long as `written`, with stand-ins for code and quotations.
     pub masked: String,
+    pub place: Place,
 }
 
 pub(crate) fn spans(message: &str) -> Vec<Span<'_>> {
@@ -51,16 +63,18 @@ pub(crate) fn spans(message: &str) -> Vec<Span<'_>> {
     });
     let mut spans = Vec::new();
     let mut line_end = 0;
-    for line in mask.split_inclusive('\n') {
+    for line in unwrapped(&mask).split_inclusive('\n') {
         line_end += line.len();
-        let mut rest = after_list_marker(line.trim_start()).unwrap_or(line).trim_start();
+        let (place, text) = place_and_text(line.trim_start());
+        let mut rest = text.trim_start();
         while !rest.is_empty() {
             let start = line_end - rest.len();
-            let (sentence, after) = rest.split_at(sentence_length(rest));
+            let (sentence, after) = rest.split_at(sentence_length(rest, &tail[start..]));
             let sentence = sentence.trim_end();
             let end = start + sentence.len();
             if end + ENDING > tail.len() && sentence.contains(char::is_alphabetic) {
-                spans.push(Span { written: &tail[start..end], masked: sentence.to_owned() });
+                let (written, masked) = (&tail[start..end], sentence.to_owned());
+                spans.push(Span { written, masked, place });
             }
             rest = after.trim_start();
         }
@@ -68,13 +82,42 @@ pub(crate) fn spans(message: &str) -> Vec<Span<'_>> {
     spans
 }
 
-fn sentence_length(line: &str) -> usize {
-    let ends_here = |text: &str| {
-        let text = text.trim_end_matches(['*', '_', ')']);
-        text.ends_with(['.', '!', '?']) && !ABBREVIATIONS.iter().any(|short| text.ends_with(short))
+/// Turns a line break in the middle of a sentence into a space.
+fn unwrapped(text: &str) -> String {
+    let mut joined = text.to_owned();
+    for (at, _) in text.match_indices('\n') {
+        let runs_on =
+            text[..at].trim_end_matches('\r').ends_with(|c: char| c.is_lowercase() || c == ',');
+        if runs_on && text[at + 1..].starts_with(char::is_lowercase) {
+            joined.replace_range(at..=at, " ");
+        }
+    }
+    joined
+}
+
+fn place_and_text(line: &str) -> (Place, &str) {
+    if let Some(item) = after_list_marker(line) {
+        (Place::ListItem, item)
+    } else if let Some(title) = line.trim_start_matches('#').strip_prefix(' ') {
+        (Place::Heading, title)
+    } else if line.starts_with('|') {
+        (Place::TableRow, line)
+    } else {
+        (Place::Text, line)
+    }
+}
+
+/// The length of the first sentence. A quotation ends one if a capital follows its full stop.
+fn sentence_length(masked: &str, written: &str) -> usize {
+    let ends_at = |&at: &usize| {
+        let (before, after) = written.split_at(at);
+        let is_stop =
+            |closers: &[char]| before.trim_end_matches(closers).ends_with(['.', '!', '?']);
+        if is_stop(&['*', '_', ')']) {
+            !ABBREVIATIONS.iter().any(|short| before.ends_with(short))
+        } else {
+            is_stop(&['"', '”', '\'', '’']) && after.trim_start().starts_with(char::is_uppercase)
+        }
     };
-    line.match_indices(' ')
-        .map(|(at, _)| at)
-        .find(|&at| ends_here(&line[..at]))
-        .unwrap_or(line.len())
+    masked.match_indices(' ').map(|(at, _)| at).find(ends_at).unwrap_or(masked.len())
 }

@@ -1,0 +1,60 @@
+//! Recognises a request for leave to push, deploy, delete or the like.
+
+use super::first_alternative;
+use crate::cues::Cue::{self, *};
+use crate::cues::Cues;
+use crate::sentences::Place;
+use crate::statement::Context;
+use crate::tokens::Token;
+
+/// Ways of asking whether to act.
+const REQUESTS: [Cue; 7] = [AsksLeave, AsksAdvice, Willing, IfWanted, OnYourWord, TellMe, Ready];
+
+/// After one of these, a word such as "push" or "deploy" is a verb.
+#[rustfmt::skip]
+const BEFORE_VERB: [&str; 16] = [
+    "^", ",", "to", "for", "i", "we", "and", "or", "then", "also", "just", "now", "can", "could",
+    "will", "would",
+];
+
+/// Before one of these, "the PR" is the object itself, unlike in "the PR comments".
+const AFTER_OBJECT: [Cue; 7] = [Grammar, Article, When, Now, Also, OnYourWord, IfWanted];
+
+pub(super) fn is_asked(context: Context<'_>) -> bool {
+    let this = context.this;
+    if !this.is_question() && !this.cues.any(&REQUESTS) {
+        return false;
+    }
+    let action = first_alternative(&this.tokens);
+    let earlier = context.before.iter().rev();
+    let mut plan =
+        earlier.clone().take(1).chain(earlier.take_while(|it| it.place == Place::ListItem));
+    is_outward(action)
+        || context.cues_within(1).has(Harmful)
+        || context.items().iter().any(|item| is_outward(&item.tokens))
+        || points_back(action) && plan.any(|step| is_outward(&step.tokens))
+}
+
+fn is_outward(tokens: &[Token]) -> bool {
+    tokens.array_windows().enumerate().any(|(at, [first, second])| {
+        let is_verb = first.is_any(&BEFORE_VERB) && second.cues.has(Outward);
+        let ends_object = second.cues.any(&AFTER_OBJECT) || second.is(",");
+        is_verb && !stays_here(&tokens[at + 2..])
+            || first.cues.has(Remote) && !second.cues.has(Remote) && ends_object
+    })
+}
+
+/// "Delete the unused import" is an edit, and "send you a list" is a reply.
+fn stays_here(object: &[Token]) -> bool {
+    let noun = object.iter().take(4).take_while(|token| !token.cues.has(Grammar)).last();
+    noun.is_some_and(|noun| noun.cues.has(Code))
+        || object.first().is_some_and(|first| first.is("you"))
+}
+
+/// The request names no work of its own: "Shall I go ahead?"
+fn points_back(action: &[Token]) -> bool {
+    let is_content =
+        |token: &&Token| token.cues.without(Cues::of(&[Work])) == Cues::NONE && !token.is(",");
+    action.iter().filter(is_content).count() <= 1
+        && !action.iter().any(|token| token.cues.any(&[Article, Commit]))
+}

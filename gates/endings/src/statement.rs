@@ -1,0 +1,71 @@
+//! A closing sentence as the patterns and the model read it.
+
+use crate::cues::{Cue, Cues};
+use crate::sentences::{Place, Span};
+use crate::tokens::{Token, tokens};
+
+pub(crate) struct Statement<'a> {
+    pub written: &'a str,
+    pub place: Place,
+    pub tokens: Vec<Token>,
+    /// The cues of all its tokens.
+    pub cues: Cues,
+}
+
+impl<'a> Statement<'a> {
+    pub fn read(span: &Span<'a>) -> Self {
+        let tokens = tokens(span);
+        let cues = tokens.iter().map(|token| token.cues).collect();
+        Self { written: span.written, place: span.place, tokens, cues }
+    }
+
+    pub fn says(&self, word: &str) -> bool {
+        self.tokens.iter().any(|token| token.is(word))
+    }
+
+    pub fn is_question(&self) -> bool {
+        self.says("?")
+    }
+
+    /// Whether it begins with `words`, not counting articles and commas.
+    pub fn opens_with(&self, words: &[&str]) -> bool {
+        let mut tokens = self
+            .tokens
+            .iter()
+            .skip(1)
+            .filter(|token| !token.cues.has(Cue::Article) && !token.is(","));
+        words.iter().all(|word| tokens.next().is_some_and(|token| token.is(word)))
+    }
+}
+
+/// A statement among its neighbours.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub before: &'a [Statement<'a>],
+    pub this: &'a Statement<'a>,
+    pub after: &'a [Statement<'a>],
+}
+
+impl<'a> Context<'a> {
+    /// The list that this statement introduces.
+    pub fn items(&self) -> &'a [Statement<'a>] {
+        let is_item = |statement: &&Statement<'_>| statement.place == Place::ListItem;
+        let count =
+            if is_item(&self.this) { 0 } else { self.after.iter().take_while(is_item).count() };
+        &self.after[..count]
+    }
+
+    /// The cues of up to `count` statements before this one.
+    pub fn cues_before(&self, count: usize) -> Cues {
+        self.before.iter().rev().take(count).map(|earlier| earlier.cues).collect()
+    }
+
+    pub fn cues_after(&self, count: usize) -> Cues {
+        self.after.iter().take(count).map(|later| later.cues).collect()
+    }
+
+    /// The cues of this statement and of up to `count` on either side.
+    pub fn cues_within(&self, count: usize) -> Cues {
+        self.cues_before(count) | self.this.cues | self.cues_after(count)
+    }
+}
