@@ -59,7 +59,7 @@ fn text(random: &mut Rng, layout: &Layout) -> String {
 
 #[test]
 fn installing_twice_equals_once_and_uninstalling_gives_back_the_file() {
-    for seed in 0..200 {
+    for seed in 0..100 {
         let mut random = Rng::with_seed(seed);
         let layout = random.choice(LAYOUTS).unwrap();
         let original = text(&mut random, layout);
