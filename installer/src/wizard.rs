@@ -123,7 +123,7 @@ fn ask_gates(present: &Programs) -> Result<Programs> {
     };
     let all: Vec<_> = hook_gates::hook_programs().collect();
     let lines =
-        all.iter().map(|one| (format!("{:26}{}", one.name, one.purpose), is_ticked(one.name)));
+        all.iter().map(|one| (format!("{:25}  {}", one.name, one.purpose), is_ticked(one.name)));
     let chosen: Programs = tick("Which gates?", &lines.collect::<Vec<_>>(), present.is_empty())?
         .into_iter()
         .map(|index| all[index])
@@ -154,7 +154,7 @@ fn tick(question: &str, items: &[(String, bool)], needs_one: bool) -> Result<Vec
             continue;
         }
         let names: Vec<_> =
-            ticked.iter().filter_map(|&index| items[index].0.split(' ').next()).collect();
+            ticked.iter().filter_map(|&index| items[index].0.split("  ").next()).collect();
         report::line(format_args!(
             "{} {question} {}",
             report::styled(report::GOOD, "✔"),
@@ -165,7 +165,8 @@ fn tick(question: &str, items: &[(String, bool)], needs_one: bool) -> Result<Vec
 }
 
 pub fn confirm(question: &str) -> Result<bool> {
-    Confirm::with_theme(&theme())
+    // Without the wait, the Enter after a "y" would answer the next question.
+Confirm::with_theme(&theme()).wait_for_newline(true)
         .with_prompt(question)
         .default(true)
         .interact_opt()?

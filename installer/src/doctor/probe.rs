@@ -22,7 +22,7 @@ pub fn run(
     findings: &mut Findings,
 ) -> Result<()> {
     let mut scratch = Scratch::new(project)?;
-    let mut table = Table::new(["event", "on", "runs", "must block", "must pass", "time"]);
+    let mut table = Table::new(["event", "on", "runs", "block", "pass", "time"]);
     for (handler, call) in file.settings.ours() {
         let binary = sound.get(&call.path);
         let entry = binary.and_then(|binary| as_we_write_it(file, handler, binary));
