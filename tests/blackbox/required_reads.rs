@@ -185,6 +185,16 @@ fn output_that_failed_or_was_cut_does_not_count() {
 }
 
 #[test]
+fn get_content_is_the_cat_of_powershell() {
+    let project = project();
+    for (command, counts) in [("Get-Content docs/db.md | Out-Null", false), ("Get-Content -Raw docs/db.md", true)] {
+        let input = json!({ "command": command });
+        project.after_tool(GATE, "PowerShell", input, json!({ "stdout": rules(50) })).assert_passes();
+        assert_eq!(edit(&project).blocks(), !counts, "{command}");
+    }
+}
+
+#[test]
 fn a_document_in_utf16_can_be_read_with_cat() {
     let project = project();
     let text = format!("\u{feff}{}", rules(5));

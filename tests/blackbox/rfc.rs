@@ -236,6 +236,56 @@ fn every_host_is_told_the_next_step() {
     }
 }
 
+const SWEEP: &str = "require-outstanding-sweep";
+const ASKING: &str = "The RFC is ready. Want me to start on the implementation?";
+
+fn reviewed(main: &Sandbox) -> Sandbox {
+    let side = written(main);
+    side.sh("rfc review cache; rfc review cache --done");
+    side
+}
+
+#[test]
+fn only_the_turn_of_a_submit_may_end_on_asking_for_approval() {
+    for with_the_gate in [true, false] {
+        let main = Sandbox::new();
+        let side = reviewed(&main).with_env("CLAUDE_CODE_SESSION_ID", "session-1");
+        let ask = |fields| main.stop_with(SWEEP, ASKING, fields);
+        run_gated(&side, "rfc status").assert_passes();
+        assert!(ask(json!({ "prompt_id": "earlier" })).blocks());
+        let said = side.sh("rfc submit cache");
+        if with_the_gate {
+            side.after(GATE, "rfc submit cache", &said).assert_instructs("approval");
+        }
+        assert!(ask(json!({ "session_id": "another" })).blocks());
+        ask(json!({})).assert_passes();
+        ask(json!({})).assert_passes();
+        assert!(ask(json!({ "prompt_id": "later" })).blocks());
+    }
+}
+
+#[test]
+fn a_refused_submit_excuses_no_stop() {
+    let side = written(&Sandbox::new());
+    let command = "rfc submit cache 2>&1 | tail -1";
+    side.after(GATE, command, &side.sh(command)).assert_passes();
+    assert!(side.stop(SWEEP, ASKING).blocks());
+}
+
+#[test]
+fn where_prompts_have_no_names_the_first_stop_uses_the_submit_up() {
+    let side = written(&Sandbox::new());
+    for first in ["Here is the RFC.", ASKING] {
+        let gemini_stops = |message: &str| {
+            let fields = json!({ "prompt_id": null, "prompt": first, "prompt_response": message });
+            side.event(SWEEP, "AfterAgent", fields)
+        };
+        side.sh("rfc review cache; rfc review cache --done; rfc submit cache");
+        gemini_stops(first).assert_passes();
+        assert!(gemini_stops(ASKING).blocks());
+    }
+}
+
 #[test]
 fn folder_template_critics_and_counts_are_configurable() {
     let project = Sandbox::new();

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use shared::event::{FinalMessage, Kind, Session, Stop};
 use shared::host::Host;
 use shared::state::{Effect, Folder, Record};
-use shared::{Context, Event, Outcome, text};
+use shared::{Context, Event, Outcome, WorkTree};
 
 use super::records::{Receipt, Step};
 
@@ -29,11 +29,6 @@ pub fn expect_stop(session: &Session) -> Effect {
     record(session).write(&Submission { turn: session.prompt.clone() })
 }
 
-/// Whether this stop ends the turn in which an RFC was submitted.
-pub fn awaits_approval(event: &Event, context: &Context) -> bool {
-    approval_stop(event, context).is_some()
-}
-
 /// A pass, if this stop ends the turn in which an RFC was submitted. Its effects tie the submit to
 /// this turn, so ask at every stop, however harmless its message.
 pub fn approval_stop(event: &Event, context: &Context) -> Option<Outcome> {
@@ -42,17 +37,20 @@ pub fn approval_stop(event: &Event, context: &Context) -> Option<Outcome> {
     // Read in the reverse order of the writes, so that a twin of this hook misses nothing.
     let receipts = unclaimed_submits(event, context);
     let claimed = context.state().read::<Submission>(&record(session));
-    if receipts.is_empty() && claimed.is_none() {
+    let turn = turn_of(stop, session);
+    let is_due = |claimed: Submission| claimed.turn.is_none() || claimed.turn == turn;
+    if receipts.is_empty() && !claimed.is_some_and(is_due) {
         return None;
     }
-    let turn = session.prompt.clone().unwrap_or_else(|| stand_in_for_turn(stop));
-    let is_due = !receipts.is_empty()
-        || claimed.is_some_and(|claimed| claimed.turn.is_none_or(|earlier| earlier == turn));
-    let mut effects = vec![record(session).write(&Submission { turn: Some(turn) })];
-    effects.extend(receipts.into_iter().map(Record::remove));
     // A subagent leaves the pass to the agent that speaks to the user.
-    let effects: Vec<Effect> = if let Kind::Stop(_) = event.kind { effects } else { Vec::new() };
-    is_due.then(|| Outcome::pass().with(effects))
+    if let Kind::SubagentStop(_) = event.kind {
+        return Some(Outcome::pass());
+    }
+    let settled = match turn {
+        Some(_) => record(session).write(&Submission { turn }),
+        None => record(session).remove(),
+    };
+    Some(Outcome::pass().with([settled]).with(receipts.into_iter().map(Record::remove)))
 }
 
 fn unclaimed_submits(event: &Event, context: &Context) -> Vec<Record> {
@@ -64,15 +62,16 @@ fn unclaimed_submits(event: &Event, context: &Context) -> Vec<Record> {
             && session.is_none_or(|session| *session == event.session.id)
             && context.now().duration_since(receipt.at).unwrap_or_default() < UNCLAIMED_FOR
     };
-    let trees = shared::WorkTree::containing(&event.cwd).with_siblings();
+    let trees = WorkTree::containing(&event.cwd).with_siblings();
     let receipts = trees.iter().flat_map(|tree| Receipt::all(context.state(), tree));
     receipts.filter(|(_, receipt)| is_ours(receipt)).map(|(record, _)| record).collect()
 }
 
-/// Tells a stop that fires twice from a later one.
-fn stand_in_for_turn(stop: &Stop) -> String {
-    match &stop.message {
-        FinalMessage::Text(text) | FinalMessage::WholeTurn { text, .. } => text::fingerprint(text),
-        FinalMessage::InTranscript { stopped_at } => stopped_at.clone().unwrap_or_default(),
-    }
+/// Copilot names no prompts and may fire a stop three times, each with the same timestamp. Where
+/// nothing names the turn, the first stop uses the submit up.
+fn turn_of(stop: &Stop, session: &Session) -> Option<String> {
+    session.prompt.clone().or_else(|| match &stop.message {
+        FinalMessage::InTranscript { stopped_at } => stopped_at.clone(),
+        _ => None,
+    })
 }

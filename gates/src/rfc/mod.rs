@@ -16,7 +16,7 @@ mod wording;
 
 use clap::CommandFactory;
 
-pub use approval::{approval_stop, awaits_approval};
+pub use approval::approval_stop;
 pub use cli::main;
 pub use gate::GATE;
 
