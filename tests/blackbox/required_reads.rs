@@ -187,9 +187,13 @@ fn output_that_failed_or_was_cut_does_not_count() {
 #[test]
 fn get_content_is_the_cat_of_powershell() {
     let project = project();
-    for (command, counts) in [("Get-Content docs/db.md | Out-Null", false), ("Get-Content -Raw docs/db.md", true)] {
+    for (command, counts) in
+        [("Get-Content docs/db.md | Out-Null", false), ("Get-Content -Raw docs/db.md", true)]
+    {
         let input = json!({ "command": command });
-        project.after_tool(GATE, "PowerShell", input, json!({ "stdout": rules(50) })).assert_passes();
+        project
+            .after_tool(GATE, "PowerShell", input, json!({ "stdout": rules(50) }))
+            .assert_passes();
         assert_eq!(edit(&project).blocks(), !counts, "{command}");
     }
 }
