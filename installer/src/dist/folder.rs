@@ -16,7 +16,7 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
 use super::INSTALLER;
-use crate::binaries::in_folder;
+use crate::binaries::{in_folder, is_executable};
 
 const LOCK: &str = ".hook-gates.lock";
 const UNDO: &str = ".hook-gates.undo";
@@ -86,11 +86,11 @@ impl Folder {
 
         let undo = self.path.join(UNDO);
         fs::rename(&old, &undo)?;
-        if let Err(error) = self.move_in_all_of(&new) {
+        let done = self.move_in_all_of(&new).and_then(|()| Ok(fs::rename(&undo, &old)?));
+        if done.is_err() {
             self.undo()?;
-            return Err(error);
         }
-        Ok(fs::rename(&undo, &old)?)
+        done
     }
 
     /// Another program may be called `rfc` or `gates`, and be the user's only copy of it.
@@ -118,6 +118,10 @@ impl Folder {
         let aside = TempDir::new_in(self.scratch())?;
         for entry in fs::read_dir(source)?.collect::<io::Result<Vec<_>>>()? {
             let target = self.path.join(entry.file_name());
+            // So that the one file which cannot be replaced does not also stop the undoing.
+            if is_executable(&target) && is_same(&target, &entry.path()) {
+                continue;
+            }
             let move_in = || fs::rename(entry.path(), &target);
             move_in()
                 .or_else(|error| {
@@ -154,6 +158,10 @@ fn scratch_folders(path: &Path) -> impl Iterator<Item = PathBuf> {
     entries
         .filter(|entry| entry.file_name().to_string_lossy().starts_with(SCRATCH_PREFIX))
         .map(|entry| entry.path())
+}
+
+fn is_same(one: &Path, other: &Path) -> bool {
+    matches!((fs::read(one), fs::read(other)), (Ok(one), Ok(other)) if one == other)
 }
 
 fn keep(file: &Path, copy: &Path) -> Result<()> {
