@@ -19,6 +19,12 @@ fn assert_client_is_blocked(sandbox: &Sandbox) {
     agent.finish("The build is running.");
 }
 
+#[track_caller]
+fn assert_static(sandbox: &Sandbox, folder: &Path) {
+    let kinds = sandbox.in_dir(folder).sh("file *");
+    assert!(kinds.lines().all(|kind| kind.contains("statically linked")), "{kinds}");
+}
+
 /// An empty home, with none of our binaries on PATH, and the folder that they will go to.
 fn newcomer() -> (Sandbox, PathBuf) {
     let sandbox = Sandbox::new().with_binaries(None);
@@ -90,6 +96,7 @@ fn cargo_install_works_and_its_newer_build_can_be_updated_to() {
     let ((with_cargo, _), server) = (newcomer(), ReleaseServer::start());
     let newer = cargo_install_newer(&with_cargo);
     with_cargo.assert_installed(&newer, NEWER);
+    assert_static(&with_cargo, &newer);
     with_cargo.run_in(&newer, "hooks-install", &ONE_GATE).assert_succeeds();
     assert_client_is_blocked(&with_cargo);
     with_cargo.run_in(&newer, "hooks-install", &["update"]).assert_fails("belongs to cargo");
@@ -123,7 +130,7 @@ fn a_checkout_builds_and_installs_static_binaries() {
     let builder = sandbox.with_binaries(toolchain).with_env("RUSTFLAGS", "-C debuginfo=0");
     builder.run_in(&workspace().join("dist"), "install.sh", &ONE_GATE).assert_succeeds();
     sandbox.assert_installed(&usual, CURRENT);
-    assert_eq!(sandbox.in_dir(&usual).sh("file * | grep -v 'statically linked' || :"), "");
+    assert_static(&sandbox, &usual);
     assert_client_is_blocked(&sandbox);
 }
 
