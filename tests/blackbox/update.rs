@@ -54,7 +54,7 @@ impl Install {
 fn replaces_every_binary_and_lets_the_new_one_refresh_the_settings() {
     let install = Install::new();
     let said = install.update(&[]).assert_succeeds();
-    assert!(said.contains(&format!("from {CURRENT} to {NEWER}")), "{said}");
+    assert!(said.contains(&format!("Installed hook-gates {NEWER}")), "{said}");
     assert!(said.contains(&format!("refreshed by {NEWER}")), "{said}");
     install.assert_is(NEWER);
     assert_eq!(install.others(), [".hook-gates.lock"]);
@@ -73,7 +73,7 @@ fn check_downloads_no_archive_and_writes_nothing() {
 fn goes_back_only_to_a_version_that_is_named() {
     let install = Install::new();
     install.publish("0.0.1-rc.1", ":");
-    assert!(install.update(&[]).assert_succeeds().contains("is up to date"));
+    assert!(install.update(&[]).assert_succeeds().contains("this is the newer"));
     install.update(&["--version", "0.0.2"]).assert_fails("cannot look up release 0.0.2");
     install.update(&["--version", "../x"]).assert_fails("invalid value");
     install.assert_is(CURRENT);
@@ -87,6 +87,7 @@ fn downloads_the_same_version_only_to_mend_the_install() {
     install.publish(CURRENT, ":");
     assert!(install.update(&[]).assert_succeeds().contains("is up to date"));
     fs::remove_file(install.folder.join("gate-chain")).unwrap();
+    assert!(install.update(&["--check"]).assert_succeeds().contains("gate-chain is missing"));
     install.update(&[]).assert_succeeds();
     install.assert_is(CURRENT);
 }

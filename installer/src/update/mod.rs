@@ -47,38 +47,49 @@ pub fn run(args: &Args) -> Result<()> {
 
     let server = Server::configured()?;
     let release = Release::find(&server, args.version.as_ref())?;
-    let installed = dist::version_of(&path, INSTALLER)?;
-    if !is_wanted(&release, args, &path)? {
-        println!("hook-gates {installed} is up to date. The latest release is {release}.");
+    let Standing { summary, needs_install } = standing(&path, &release, args)?;
+    if !needs_install {
+        println!("{summary}");
     } else if args.check {
-        let advice = owner.map_or("Run `hooks-install update`.", |owner| owner.advice);
-        println!("hook-gates {release} is available, and this is {installed}. {advice}");
+        println!("{summary} {}", owner.map_or("Run `hooks-install update`.", |owner| owner.advice));
     } else {
+        println!("{summary} Downloading the release.");
         install(&server, &release, args, &path).context(UNCHANGED)?;
     }
     // Also when nothing was new: the last update may have been stopped just before this.
     if args.check { Ok(()) } else { refresh_settings(&path) }
 }
 
-fn is_wanted(release: &Release, args: &Args, path: &Path) -> Result<bool> {
+/// How the binaries on disk compare with a release.
+struct Standing {
+    summary: String,
+    needs_install: bool,
+}
+
+fn standing(path: &Path, release: &Release, args: &Args) -> Result<Standing> {
     let installed = dist::version_of(path, INSTALLER)?;
-    let is_damaged = |name| dist::version_of(path, name).ok().as_ref() != Some(&installed);
-    Ok(match release.version.cmp_precedence(&installed) {
-        Ordering::Greater => true,
-        Ordering::Equal => dist::programs().into_iter().any(is_damaged),
-        Ordering::Less => args.version.is_some(),
-    })
+    let is_damaged = |name: &&str| dist::version_of(path, name).ok().as_ref() != Some(&installed);
+    let (needs_install, news) = match release.version.cmp_precedence(&installed) {
+        Ordering::Equal => match dist::programs().into_iter().find(is_damaged) {
+            Some(name) => (true, format!("is installed, but {name} is missing or differs")),
+            None => (false, "is up to date".to_owned()),
+        },
+        Ordering::Less if args.version.is_none() => {
+            (false, format!("is the latest release, and this is the newer {installed}"))
+        }
+        _ => (true, format!("is available, and this is {installed}")),
+    };
+    Ok(Standing { summary: format!("hook-gates {release} {news}."), needs_install })
 }
 
 fn install(server: &Server, release: &Release, args: &Args, path: &Path) -> Result<()> {
-    println!("Downloading hook-gates {release}");
     let archive = release.download(server)?;
     println!("The checksum matches.");
 
     let folder = Folder::lock(path)?;
-    let installed = dist::version_of(path, INSTALLER)?;
-    if !is_wanted(release, args, path)? {
-        println!("Another update has just installed hook-gates {installed}.");
+    // Another update may have ended meanwhile.
+    if let Standing { summary, needs_install: false } = standing(path, release, args)? {
+        println!("{summary}");
         return Ok(());
     }
     // Not in the temporary folder, where programs may be forbidden to run.
@@ -88,7 +99,7 @@ fn install(server: &Server, release: &Release, args: &Args, path: &Path) -> Resu
     // The new release knows which programs it has; nothing else in the archive is installed.
     let listed = dist::ask(&binaries, INSTALLER, &["dist", "programs"])?;
     folder.replace(&binaries, &listed.lines().collect::<Vec<_>>())?;
-    println!("Updated hook-gates from {installed} to {release} in {}", path.display());
+    println!("Installed hook-gates {release} in {}", path.display());
     Ok(())
 }
 
