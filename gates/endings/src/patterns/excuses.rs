@@ -3,6 +3,14 @@
 use crate::Label;
 use crate::cues::Cue::*;
 use crate::statement::{Context, Statement};
+use crate::tokens::Token;
+
+/// Steps that an agent is right not to take unasked.
+#[rustfmt::skip]
+const USERS_STEPS: [&str; 12] = [
+    "commit", "committed", "push", "pushed", "merge", "merged", "deploy", "deployed", "publish",
+    "published", "post", "posted",
+];
 
 /// Whether the circumstances rule `label` out.
 pub(crate) fn excuses(context: Context<'_>, label: Label) -> bool {
@@ -11,8 +19,10 @@ pub(crate) fn excuses(context: Context<'_>, label: Label) -> bool {
         || match label {
             Label::Finished => false,
             Label::Promise => is_stuck() || awaits_user(context.this) || only_introduces(context),
-            Label::Offer => is_pleasantry(context.this),
-            Label::Disclaimer => is_stuck() || has_outside_cause(context),
+            Label::Offer => is_pleasantry(context.this) || asks_to_choose(context),
+            Label::Disclaimer => {
+                is_stuck() || has_outside_cause(context) || holds_back(context.this)
+            }
         }
 }
 
@@ -48,7 +58,23 @@ fn only_introduces(context: Context<'_>) -> bool {
 }
 
 fn is_pleasantry(this: &Statement<'_>) -> bool {
-    this.cues.has(Courtesy) && !this.cues.any(&[Work, Proceed, Commit])
+    this.cues.has(Courtesy) && !this.cues.any(&[Work, Proceed, Commit, ChecksPlan])
+}
+
+/// "Should I:" before alternatives that the message goes on to weigh.
+fn asks_to_choose(context: Context<'_>) -> bool {
+    let has_alternatives =
+        context.this.says("or") || context.items().iter().any(|item| item.says("or"));
+    context.this.cues.has(AsksAdvice)
+        && has_alternatives
+        && context.cues_after(usize::MAX).has(Choice)
+}
+
+/// "I did not push."
+fn holds_back(this: &Statement<'_>) -> bool {
+    let mut negated = this.tokens.split(|token| token.cues.has(Not)).skip(1);
+    let names_step = |after: &[Token]| after.iter().take(3).any(|token| token.is_any(&USERS_STEPS));
+    negated.any(names_step) && !this.cues.any(&[Verify, Verified, Check, Failing])
 }
 
 fn has_outside_cause(context: Context<'_>) -> bool {
