@@ -13,9 +13,9 @@ use crate::programs::CHAIN;
 /// Where `--vendor` puts the binaries, under the root of the project.
 pub const VENDOR_FOLDER: &str = ".claude/hook-gates";
 
-const NOT_INSTALLED: &str = "[hook-gates] This project uses hook-gates, which is not on your \
-    PATH, so its checks are off. To install it, run dist/install.sh in a checkout of hook-gates, \
-    or unpack a release into a folder on PATH.";
+const NOT_INSTALLED: &str = "[hook-gates] The checks that are set up here are off, because \
+    hook-gates is not on your PATH. To install it, run dist/install.sh in a checkout of hook-gates, \
+    or the install.sh of a release.";
 const OTHER_PLATFORM: &str = "[hook-gates] The binaries in .claude/hook-gates are missing or were \
     built for another platform, so the checks of this project are off. To have them, run \
     dist/install.sh in a checkout of hook-gates, and choose the user scope.";

@@ -166,7 +166,8 @@ fn tick(question: &str, items: &[(String, bool)], needs_one: bool) -> Result<Vec
 
 pub fn confirm(question: &str) -> Result<bool> {
     // Without the wait, the Enter after a "y" would answer the next question.
-Confirm::with_theme(&theme()).wait_for_newline(true)
+    Confirm::with_theme(&theme())
+        .wait_for_newline(true)
         .with_prompt(question)
         .default(true)
         .interact_opt()?

@@ -17,10 +17,10 @@ use crate::layout::CLAUDE;
 /// Gives the gates that block nothing by default something to block.
 pub const CONFIG: &str = r#"
 rules = [
-    { name = "command", command = "guarded", deny = "No." },
+    { name = "command", command = ["guarded", "gh pr create"], deny = "No." },
     { name = "edit", edit = ["guarded"], deny = "No." },
-    { name = "prompt", on = "prompt", text = "guarded", deny = "No." },
-    { name = "task", on = "task-completed", text = "guarded", deny = "No." },
+    { name = "prompt", prompt = "guarded", deny = "No." },
+    { name = "task", task = "guarded", deny = "No." },
 ]
 reads = [{ before_editing = ["guarded"], read = ["docs/pull-requests.md"] }]
 "#;
@@ -74,7 +74,7 @@ fn subjects(gate: &Gate, hook: Hook) -> Result<Option<[String; 2]>> {
     Ok(match hook {
         Hook::BeforeCommand(_) => from_cases(is_plain_command).or(by_config),
         Hook::Stop => from_cases(|kind| matches!(kind, Kind::Stop(_))),
-        Hook::BeforePullRequestTool if cases.iter().any(|case| case.must_block) => Some(
+        Hook::BeforePullRequestTool => Some(
             ["mcp__github__create_pull_request", "mcp__github__list_pull_requests"]
                 .map(String::from),
         ),
