@@ -4,6 +4,7 @@ pub mod audit;
 pub mod cases;
 pub mod chain;
 pub mod cli;
+pub mod history;
 pub mod pr_guidance;
 pub mod pr_review;
 pub mod presets;

@@ -16,6 +16,7 @@ use crate::{Event, Fault, WorkTree, text, transcript};
 /// What stays the same from one event to the next.
 pub struct Environment {
     state: State,
+    amend_config: fn(&mut Config),
     projects: RefCell<BTreeMap<PathBuf, Rc<Project>>>,
 }
 
@@ -26,7 +27,13 @@ struct Project {
 
 impl Environment {
     pub fn new(state: State) -> Self {
-        Self { state, projects: RefCell::default() }
+        Self { state, amend_config: |_| {}, projects: RefCell::default() }
+    }
+
+    /// Shows the gates each project's configuration as `amend_config` leaves it.
+    #[must_use]
+    pub fn amending_config(self, amend_config: fn(&mut Config)) -> Self {
+        Self { amend_config, ..self }
     }
 
     pub fn context<'a>(&'a self, event: &'a Event) -> Context<'a> {
@@ -46,8 +53,11 @@ impl Environment {
         let tree = WorkTree::containing(folder);
         let mut projects = self.projects.borrow_mut();
         let same_tree = projects.values().find(|known| known.tree == tree).cloned();
-        let project =
-            same_tree.unwrap_or_else(|| Rc::new(Project { config: config::load(&tree), tree }));
+        let project = same_tree.unwrap_or_else(|| {
+            let mut loaded = config::load(&tree);
+            Rc::get_mut(&mut loaded.config).into_iter().for_each(self.amend_config);
+            Rc::new(Project { config: loaded, tree })
+        });
         projects.insert(folder.to_owned(), Rc::clone(&project));
         project
     }

@@ -7,7 +7,7 @@ use crate::state::State;
 use crate::transcript::{self, MIN_QUOTE, Quote, Reach};
 use crate::{Context, Event, Fault};
 
-const KEYWORD: &str = "WAIVE";
+pub const KEYWORD: &str = "WAIVE";
 /// Claude Code may call a hook before the prompt is in the transcript.
 const TRANSCRIPT_LAG: Duration = Duration::from_millis(150);
 

@@ -1,7 +1,10 @@
 //! `gates`, the everyday command. One module for each subcommand.
 
 mod explain;
+mod history;
 mod init;
+mod replay;
+mod stats;
 mod status;
 mod steps;
 mod surface;
@@ -33,6 +36,10 @@ enum Cli {
     Reset(steps::Reset),
     /// Show how each gate judges a command or a final message
     Explain(explain::Args),
+    /// Show what the gates have blocked in past conversations
+    Stats(history::Args),
+    /// Show what the gates would have blocked in past conversations, installed or not
+    Replay(history::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -44,6 +51,8 @@ pub fn main() -> ExitCode {
         Cli::Status(args) => status::run(&args),
         Cli::Reset(args) => steps::reset(&args),
         Cli::Explain(args) => explain::run(&args),
+        Cli::Stats(args) => stats::run(&args),
+        Cli::Replay(args) => replay::run(&args),
     })
 }
 

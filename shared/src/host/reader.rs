@@ -9,6 +9,8 @@ use crate::transcript::{Entry, Record, ToolCall, Topic, gates_named};
 pub(crate) struct Reader {
     /// Where the host keeps the transcripts of all projects.
     pub folder: fn() -> Option<PathBuf>,
+    /// The name of the folder in there that holds a project's, if that follows from its root.
+    pub project_folder: fn(root: &Path) -> Option<String>,
     /// Whether this host, and none before it in [`Host::ALL`], writes such records.
     pub is_native: fn(record: &Object) -> bool,
     /// A look at the undecoded line. False only if it has nothing on the topic.

@@ -7,6 +7,7 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::process::ExitCode;
 
 pub use ruling::{Ruling, judge};
+pub use stops::MAX_REFUSALS;
 
 use crate::event::{Call, Kind};
 use crate::gate::{Description, OnFault};

@@ -8,7 +8,7 @@ use crate::state::{Effect, Folder, State};
 use crate::{Event, Gate, text};
 
 /// For one gate and one prompt of the user.
-const MAX_REFUSALS: u8 = 2;
+pub const MAX_REFUSALS: u8 = 2;
 
 #[derive(Deserialize, Serialize)]
 struct Refusals {

@@ -82,11 +82,19 @@ impl Transcript {
     /// The setting in which the conversation starts.
     pub fn opening(&self) -> Result<Setting, Fault> {
         let reader = self.reader();
-        let mut setting = self
-            .first(|record| Some((reader.read)(record)?.setting).filter(|it| it.session.is_some()))?
-            .unwrap_or_default();
+        let first =
+            self.first(|line| (reader.read)(line).filter(|it| it.setting.session.is_some()))?;
+        let Record { mut setting, entries, .. } = first.unwrap_or_default();
+        // Only a header speaks for the whole file.
+        setting.agent = setting.agent.filter(|_| entries.is_empty());
         setting.cwd = setting.cwd.or_else(|| (reader.directory)(&self.path));
         Ok(setting)
+    }
+
+    /// Whether the host keeps this file with those of the project at `root`.
+    pub fn is_filed_under(&self, root: &Path) -> bool {
+        let name = (self.reader().project_folder)(root);
+        name.is_some_and(|name| self.path.ancestors().any(|folder| folder.ends_with(&name)))
     }
 
     /// The [`Topic::Activity`] of the lines that start in `range`, and how many are damaged.

@@ -1,13 +1,12 @@
 //! Which gates speak in a hook's reason.
 
+use std::collections::BTreeSet;
+
 use crate::config::GATE_NAMES;
 
-/// The gates whose tag starts a line of `reason`, each once. A chain gives several.
-pub fn gates_named(reason: &str) -> Vec<&'static str> {
-    let mut gates: Vec<_> = reason.lines().filter_map(tag_of).collect();
-    gates.sort_unstable();
-    gates.dedup();
-    gates
+/// The gates whose tag starts a line of `reason`. A chain gives several.
+pub fn gates_named(reason: &str) -> BTreeSet<&'static str> {
+    reason.lines().filter_map(tag_of).collect()
 }
 
 fn tag_of(line: &str) -> Option<&'static str> {
@@ -29,6 +28,6 @@ mod tests {
     fn only_a_tag_that_starts_a_line_counts() {
         let reason = "[/bin/hook]: [rfc-gate] No.\n\nSee [context-gate].\n[urgent] Go.\n\n\
                       [workflow-gate] No.\n[workflow-gate] No.\n[block-spin-wait]: not found";
-        assert_eq!(gates_named(reason), ["rfc-gate", "workflow-gate"]);
+        assert_eq!(gates_named(reason), ["rfc-gate", "workflow-gate"].into());
     }
 }

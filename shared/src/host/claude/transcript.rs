@@ -10,6 +10,7 @@ use crate::user_dirs;
 
 pub(super) const READER: Reader = Reader {
     folder: || Some(user_dirs::base("CLAUDE_CONFIG_DIR", ".claude")?.join("projects")),
+    project_folder: |root| Some(root.to_str()?.replace(|c: char| !c.is_ascii_alphanumeric(), "-")),
     is_native: |record| record.has("type") && (record.has("sessionId") || record.has("message")),
     may_hold,
     read,

@@ -12,6 +12,7 @@ use crate::user_dirs;
 
 pub(super) const READER: Reader = Reader {
     folder: || Some(user_dirs::base("CODEX_HOME", ".codex")?.join("sessions")),
+    project_folder: |_| None,
     is_native: |record| record.has("type") && record.has("payload"),
     may_hold,
     read,

@@ -12,6 +12,7 @@ use crate::user_dirs;
 
 pub(super) const READER: Reader = Reader {
     folder,
+    project_folder: |_| None,
     is_native: |record| {
         record.has("data") && record.text("type").is_some_and(|it| it.contains('.'))
     },

@@ -7,6 +7,7 @@ use crate::transcript::{Entry, Record};
 
 pub(super) const READER: Reader = Reader {
     folder: || None,
+    project_folder: |_| None,
     is_native: |record| record.has("role") && record.has("message"),
     may_hold: |_, _| true,
     read,

@@ -11,6 +11,7 @@ use crate::{files, user_dirs};
 
 pub(super) const READER: Reader = Reader {
     folder: || Some(user_dirs::base("GEMINI_CLI_HOME", "")?.join(".gemini/tmp")),
+    project_folder: |_| None,
     is_native: |record| {
         record.has("projectHash") || record.has("$set") || record.has("id") && record.has("content")
     },

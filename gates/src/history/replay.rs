@@ -1,0 +1,85 @@
+//! What the gates would have blocked, by showing them each past event under today's configuration.
+
+use shared::config::{Config, Rule, Trigger};
+use shared::event::{Call, Kind};
+use shared::gate::OnFault;
+use shared::state::State;
+use shared::{Context, Environment, Event, Gate, runner};
+
+use super::conversation::{Attempt, Step, StepKind};
+use super::scan::{Judge, scan};
+use super::tally::{Fact, Finding};
+use super::{Selection, Tally};
+use crate::{GATES, pr_guidance, workflow};
+
+/// The gates that cannot be replayed, and what they would have to know.
+const NEED_STATE: [(&str, &str); 3] = [
+    ("pr-review-gate", "which content had passed a review"),
+    ("rfc-gate", "each RFC's text and stage at the time"),
+    ("context-gate", "the documents as they were when the agent read them"),
+];
+
+pub fn run(selection: &Selection) -> anyhow::Result<Tally> {
+    let environment = || {
+        let without_stateful_rules =
+            |config: &mut Config| config.rules.retain(|rule| needs(rule).is_none());
+        Environment::new(State::Blank).amending_config(without_stateful_rules)
+    };
+    scan(selection, &Judge { environment, findings })
+}
+
+/// The parts of `gate` that are left out, each with the state that history cannot give.
+pub fn needs_state(gate: &str, config: &Config) -> Vec<String> {
+    if gate == workflow::GATE.about.name {
+        let of_rule = |rule: &Rule| Some(format!("rule `{}` needs {}", rule.name, needs(rule)?));
+        config.rules.iter().filter(|rule| rule.guards()).filter_map(of_rule).collect()
+    } else if gate == pr_guidance::GATE.about.name {
+        vec!["an MCP call needs the record that the guidelines were shown".into()]
+    } else {
+        let entries = NEED_STATE.iter().filter(|(name, _)| *name == gate);
+        entries.map(|(_, state)| format!("needs {state}")).collect()
+    }
+}
+
+pub fn is_replayed(gate: &str) -> bool {
+    NEED_STATE.iter().all(|(name, _)| *name != gate)
+}
+
+fn needs(rule: &Rule) -> Option<&'static str> {
+    let is_at_stop = matches!(rule.trigger(), Trigger::Stop | Trigger::SubagentStop);
+    let needs = [
+        (rule.deny.is_none() && !rule.require.is_empty(), "the steps that had passed"),
+        (rule.deny.is_none() && rule.limit.is_some(), "the count of earlier successes"),
+        (rule.branch.is_some() || rule.worktree.is_some(), "the branch and worktree of the time"),
+        (rule.changed.is_some() || is_at_stop, "the changes in the work tree"),
+        (rule.trigger() == Trigger::TaskCompleted, "an event that transcripts do not hold"),
+    ];
+    needs.into_iter().find_map(|(holds, state)| holds.then_some(state))
+}
+
+fn findings(step: &Step, environment: &Environment) -> Vec<Finding> {
+    let StepKind::Tried(attempt) = &step.kind else { return Vec::new() };
+    let context = environment.context(&attempt.event);
+    let judged = GATES.iter().filter(|gate| applies(gate, attempt));
+    judged
+        .filter_map(|gate| Some(Finding(gate.about.name, fact(gate, &attempt.event, &context)?)))
+        .collect()
+}
+
+fn applies(gate: &Gate, Attempt { event, refusals, .. }: &Attempt) -> bool {
+    let name = gate.about.name;
+    let is_guided_by_record = name == pr_guidance::GATE.about.name
+        && matches!(event.kind, Kind::Before(Call::PullRequestTool(_)));
+    let has_had_its_share = refusals.iter().filter(|refuser| **refuser == name).count()
+        >= usize::from(runner::MAX_REFUSALS);
+    is_replayed(name) && !is_guided_by_record && !has_had_its_share
+}
+
+fn fact(gate: &Gate, event: &Event, context: &Context) -> Option<Fact> {
+    let culprit = runner::judge(gate, context).culprit?;
+    // Today's broken file says nothing about the past.
+    Some(match context.config_at(&event.cwd) {
+        Err(fault) if gate.on_fault == OnFault::Block => Fact::Unjudged(fault.to_string()),
+        _ => Fact::Block(Some(culprit)),
+    })
+}
