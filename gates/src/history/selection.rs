@@ -62,7 +62,8 @@ impl Selection {
                 Err(fault) => totals.unreadable.push(fault.to_string()),
             }
         }
-        sources.sort_by_key(|source| source.modified);
+        let born = |source: &Source| source.path.metadata().and_then(|about| about.created()).ok();
+        sources.sort_by_cached_key(|source| (born(source), source.modified));
         Ok(sources)
     }
 
