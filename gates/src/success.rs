@@ -1,7 +1,5 @@
 //! Whether a command really succeeded. That the host reports its end says little.
 
-use std::collections::BTreeSet;
-
 use shared::event::{Output, Status};
 
 use crate::target::Deed;
@@ -41,7 +39,7 @@ pub fn of(deed: &Deed, output: &Output) -> Success {
     if deed.creates_pull_request() {
         // A later command may have failed, but a tool call is one thing.
         let refused = output.status == Status::Failed && deed.invocation.is_none();
-        let is_created = !refused && !created_pull_requests(&output.text).is_empty();
+        let is_created = !refused && names_new_pull_request(&output.text);
         return if is_created { Success::Yes } else { Success::No };
     }
     let is_hidden = deed.invocation.is_some_and(|one| one.status_hidden);
@@ -56,28 +54,25 @@ pub fn of(deed: &Deed, output: &Output) -> Success {
     }
 }
 
-/// The numbers of the pull requests whose addresses `output` gives, unless it is a refusal, which
-/// gives the address of the one that exists.
-pub fn created_pull_requests(output: &str) -> BTreeSet<&str> {
-    let refuses = |line: &str| {
-        let line = line.to_ascii_lowercase();
-        line.contains("pull request")
-            && (line.contains("already exists") || line.contains("create failed"))
+/// Whether `output` gives the address of a pull request. A refusal gives that of the one which
+/// exists, on its own line or the next.
+fn names_new_pull_request(output: &str) -> bool {
+    let is_refusal = |line: &str| {
+        let says = |words| line.contains(words);
+        // An answer in JSON is one line, and may quote any title.
+        says("pull request")
+            && (says("already exists") || says("create failed"))
+            && !says("html_url")
     };
-    let lines = output.lines().scan(false, |after_refusal, line| {
-        // JSON is one line, and may quote any title.
-        let is_refusal = refuses(line) && !line.contains("html_url");
-        let is_skipped = is_refusal || *after_refusal;
-        *after_refusal = is_refusal;
-        Some(if is_skipped { "" } else { line })
-    });
-    let mut numbers = BTreeSet::new();
-    for word in lines.flat_map(|line| line.split([' ', '\t', '"', '\\', '(', ')'])) {
+    let is_address = |word: &str| {
         let number = word.split_once("://").and_then(|(_, path)| path.rsplit_once("/pull/"));
-        let number = number.map(|(_, number)| number.trim_end_matches(['.', ',', '/']));
-        numbers.extend(number.filter(|number| number.parse::<u64>().is_ok()));
-    }
-    numbers
+        number.is_some_and(|(_, number)| number.trim_end_matches(['.', ',']).parse::<u64>().is_ok())
+    };
+    let previous = std::iter::once("").chain(output.lines());
+    output.lines().zip(previous).any(|(line, previous)| {
+        let mut words = line.split([' ', '\t', '"', '\\', '(', ')']);
+        !is_refusal(line) && !is_refusal(previous) && words.any(is_address)
+    })
 }
 
 fn shows_failure(output: &str) -> bool {

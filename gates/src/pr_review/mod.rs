@@ -1,6 +1,6 @@
 //! `pr-review-gate`: no pull request before a review of this very content.
 
-use shared::config::REVIEW_STEP;
+use shared::config::{Mode, REVIEW_STEP};
 use shared::event::PullRequestAction::Create;
 use shared::event::{Kind, Output};
 use shared::gate::{Commands, Description, Hook, OnFault};
@@ -50,6 +50,9 @@ fn check(event: &Event, context: &Context) -> Result<Outcome, Fault> {
 fn require_review(event: &Event, context: &Context) -> Result<Outcome, Fault> {
     let mut line = Line::new(event, context);
     for deed in line.deeds().filter(Deed::creates_pull_request) {
+        if context.config_at(&line.folder(&deed))?.pr_review.mode == Mode::Off {
+            continue;
+        }
         for target in line.targets(&deed)? {
             let Some(lacking) = steps::shortfall(event, context, &target, &[REVIEW_STEP])? else {
                 continue;

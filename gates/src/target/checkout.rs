@@ -1,6 +1,6 @@
 //! A work tree as the earlier git commands of a line will have left it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
 use shared::Fault;
@@ -13,6 +13,8 @@ use super::{Content, Target};
 const REWRITING: &[&str] = &["am", "cherry-pick", "merge", "pull", "rebase", "revert"];
 /// Those that change files and leave `HEAD` alone.
 const EDITING: &[&str] = &["apply", "clean", "mv", "restore", "rm", "stash"];
+/// Adding more paths than this counts as adding everything.
+const MOST_ADDED: usize = 64;
 
 pub struct Checkout {
     /// As it is before the line runs.
@@ -24,7 +26,7 @@ pub struct Checkout {
     added: Vec<PathBuf>,
     /// The branches and tags that the line makes or moves.
     moved: BTreeMap<String, Content>,
-    new_tags: Vec<String>,
+    new_tags: BTreeSet<String>,
 }
 
 impl Checkout {
@@ -91,6 +93,9 @@ impl Checkout {
             None => self.added.push(PathBuf::new()),
             Some(_) => self.added.extend(named),
         }
+        if self.added.len() > MOST_ADDED {
+            self.added = vec![PathBuf::new()];
+        }
     }
 
     fn switch(&mut self, words: &Words, changed: Content) {
@@ -136,7 +141,7 @@ impl Checkout {
     }
 
     pub fn is_tag(&self, name: &str) -> bool {
-        self.new_tags.iter().any(|tag| tag == name)
+        self.new_tags.contains(name)
             || self.now.repo.as_ref().is_some_and(|repo| repo.has_tag(name))
     }
 

@@ -59,8 +59,9 @@ impl Target {
         Self { content, ..self.clone() }
     }
 
+    /// Whether the same passes vouch for both.
     pub fn is_same(&self, other: &Self) -> bool {
-        self.tree == other.tree && self.branch == other.branch && self.content == other.content
+        self.tree == other.tree && self.content == other.content
     }
 
     /// As a phrase: "branch main in /work/shop".

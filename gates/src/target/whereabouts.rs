@@ -7,6 +7,16 @@ use shared::shell::{Directory, Invocation, Word};
 
 use super::words::Words;
 
+/// The flags that act like a `cd`.
+const FOLDER_FLAGS: &[(&str, &[&str])] = &[
+    ("bun", &["--cwd"]),
+    ("git", &["-C"]),
+    ("make", &["-C", "--directory"]),
+    ("npm", &["-C", "--prefix"]),
+    ("pnpm", &["-C", "--dir"]),
+    ("yarn", &["--cwd"]),
+];
+
 pub struct Whereabouts<'a> {
     /// A folder that exists, and whose configuration holds.
     pub folder: PathBuf,
@@ -69,23 +79,25 @@ pub fn find<'a, 'm>(
     }
 }
 
-/// Follows git's own ways of naming a folder.
+/// Follows a program's own ways of naming a folder.
 fn directory_of(invocation: &Invocation) -> Directory {
     if invocation.remote {
         return Directory::default();
     }
     let mut directory = invocation.directory.clone();
-    if invocation.program != "git" {
-        return directory;
-    }
-    let variable = |name| invocation.variable(name).map(|word| word.text.as_str());
+    let row = FOLDER_FLAGS.iter().find(|(program, _)| *program == invocation.program);
+    let Some((program, folder_flags)) = row else { return directory };
+    let is_git = *program == "git";
+    let variable = |name| invocation.variable(name).filter(|_| is_git).map(|word| &*word.text);
     let (mut work_tree, mut git_folder) = (variable("GIT_WORK_TREE"), variable("GIT_DIR"));
     let path = |text: &str| Word { text: text.into(), dynamic: text.contains(['$', '`']) };
-    for flag in Words::of(invocation).flags.iter().filter(|flag| flag.is_global) {
+    for flag in Words::of(invocation).flags.iter().filter(|flag| flag.is_global || !is_git) {
         match (flag.name, flag.value) {
-            ("-C", Some(folder)) => directory = directory.enter(&path(folder)),
             ("--work-tree", folder) => work_tree = folder,
             ("--git-dir", folder) => git_folder = folder,
+            (name, Some(folder)) if folder_flags.contains(&name) => {
+                directory = directory.enter(&path(folder));
+            }
             _ => {}
         }
     }

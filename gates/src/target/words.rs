@@ -16,6 +16,9 @@ const VALUE_FLAGS: &[(&str, &str)] = &[
     ("gh", "-R --repo -t --title -b --body --notes -X --method --hostname"),
     ("bun", "--cwd -F --filter"),
     ("cargo", "-C -Z --color --config --manifest-path"),
+    ("helm", "-n -f --namespace --kube-context --kubeconfig --values --set"),
+    ("kubectl", "-n -s -f -l -o --namespace --context --cluster --kubeconfig --server --user --as"),
+    ("make", "-C -f -I --directory --file"),
     ("npm", "-C -w --prefix --workspace --registry --loglevel --userconfig --cache --tag --otp"),
     ("pnpm", "-C -F --dir --filter --registry --loglevel --reporter"),
     ("yarn", "--cwd --registry"),
@@ -37,8 +40,9 @@ pub struct Flag<'a> {
 
 pub struct Operand<'a> {
     pub word: &'a Word,
-    /// It follows a flag of a program that the table does not know.
-    pub may_be_value: bool,
+    /// A subcommand may still come after it: it could be the value of an unknown flag, or is one of
+    /// make's targets, which come in any order.
+    pub is_skippable: bool,
 }
 
 impl<'a> Words<'a> {
@@ -60,8 +64,9 @@ impl<'a> Words<'a> {
                 Argument::Operand(word)
                     if words.operands.is_empty() && word.text.starts_with('+') => {}
                 Argument::Operand(word) => {
-                    let may_be_value = after_flag && value_flags.is_none();
-                    words.operands.push(Operand { word, may_be_value });
+                    let is_skippable =
+                        after_flag && value_flags.is_none() || invocation.program == "make";
+                    words.operands.push(Operand { word, is_skippable });
                     if invocation.program == "git" && words.operands.len() == 1 {
                         value_flags = row(&format!("git {}", word.text)).or(Some(""));
                     }

@@ -11,7 +11,8 @@ use crate::success::{self, Success};
 use crate::target::{Deed, Line, Target};
 
 /// Words with which a command may act on another repository, which has other rules.
-const WAYS_OUT: &[&str] = &["cd", "-c", "pushd", "dir", "-location", "work-tree", "work_tree"];
+const WAYS_OUT: &[&str] =
+    &["cd", "-c", "pushd", "dir", "--prefix", "-location", "work-tree", "work_tree"];
 
 /// A rule whose trigger has matched.
 pub struct Firing {

@@ -1,5 +1,7 @@
 //! Whether a command is the one that a rule names.
 
+use std::cell::OnceCell;
+
 use shared::config::{Config, Rule};
 use shared::event::PullRequestAction;
 use shared::shell::{self, Dialect, Invocation, Word};
@@ -8,11 +10,22 @@ use crate::pull_request;
 use crate::target::Deed;
 use crate::target::words::{Flag, Words, letters};
 
+/// Spellings of one flag, for the flags that rules most often forbid.
+const SYNONYMS: &[(&str, &[&str])] = &[
+    ("git commit", &["--no-verify", "-n"]),
+    ("git commit", &["--all", "-a"]),
+    ("git push", &["--delete", "-d"]),
+    ("git", &["--force", "-f"]),
+    ("rm", &["--force", "-f"]),
+    ("rm", &["--recursive", "-r", "-R"]),
+];
+
 /// One entry of a rule's `command`, read by the same reader as the agent's commands.
 pub struct Pattern {
     wanted: Invocation,
     /// Set if it names a change to a pull request, which has other spellings too.
     pull_request: Option<PullRequestAction>,
+    is_spelled_in_line: OnceCell<bool>,
 }
 
 impl Pattern {
@@ -29,10 +42,10 @@ impl Pattern {
             }
             _ => None,
         };
-        Ok(Self { wanted, pull_request })
+        Ok(Self { wanted, pull_request, is_spelled_in_line: OnceCell::new() })
     }
 
-    /// `line` is the whole command line.
+    /// `line` is the whole command line, and the same at each call.
     pub fn matches(&self, deed: &Deed, line: &str) -> bool {
         if let Some(action) = self.pull_request {
             return deed.pull_request.as_ref().is_some_and(|change| change.action == action);
@@ -45,8 +58,11 @@ impl Pattern {
         }
         // The reader keeps only the name of a wrapper, such as `sudo` or `docker run`.
         let names_it = |wrapper: &String| wrapper.split(' ').next() == Some(&wanted.program);
-        let typed = if spells(&actual.text, &wanted.program) { &actual.text } else { line };
-        actual.wrappers.iter().any(names_it) && spells(typed, &wanted.text)
+        let is_typed = || match spells(&actual.text, &wanted.program) {
+            true => spells(&actual.text, &wanted.text),
+            false => *self.is_spelled_in_line.get_or_init(|| spells(line, &wanted.text)),
+        };
+        actual.wrappers.iter().any(names_it) && is_typed()
     }
 
     fn fits(&self, actual: &Words) -> bool {
@@ -55,16 +71,34 @@ impl Pattern {
         let same =
             |a: &Word, b: &Word| a.text.trim_start_matches("./") == b.text.trim_start_matches("./");
         let has_operands = wanted.operands.iter().all(|wanted| {
-            let next = operands.find(|next| !next.may_be_value || same(next.word, wanted.word));
+            let next = operands.find(|next| !next.is_skippable || same(next.word, wanted.word));
             next.is_some_and(|next| same(next.word, wanted.word))
         });
         let is_asked_for = |flag: &Flag| wanted.flags.iter().any(|wanted| wanted.name == flag.name);
         has_operands
-            && wanted.flags.iter().all(|flag| has_flag(actual, flag))
+            && wanted.flags.iter().all(|flag| self.has_flag(actual, flag))
             && !actual
                 .flags
                 .iter()
                 .any(|flag| self.does_nothing(actual, flag) && !is_asked_for(flag))
+    }
+
+    /// `-rf` is also `-fr`, `-r -f` and `--recursive --force`.
+    fn has_flag(&self, words: &Words, wanted: &Flag) -> bool {
+        let command = [self.wanted.program.as_str(), words.subcommand()];
+        let has = |name: &str| {
+            let synonyms = SYNONYMS.iter().find(|(of, names)| {
+                names.contains(&name) && of.split(' ').zip(command).all(|(a, b)| a == b)
+            });
+            let is_it = |flag: &Flag| match synonyms {
+                Some((_, names)) => names.iter().any(|name| flag.is(name)),
+                None => flag.is(name),
+            };
+            let has_value = |flag: &Flag| wanted.value.is_none() || flag.value == wanted.value;
+            words.flags.iter().any(|flag| is_it(flag) && has_value(flag))
+        };
+        let has_each = |cluster: &str| cluster.chars().all(|letter| has(&format!("-{letter}")));
+        has(wanted.name) || letters(wanted.name).is_some_and(has_each)
     }
 
     fn does_nothing(&self, words: &Words, flag: &Flag) -> bool {
@@ -83,16 +117,6 @@ impl Pattern {
             }
         }
     }
-}
-
-/// `-rf` is also `-fr` and `-r -f`.
-fn has_flag(words: &Words, wanted: &Flag) -> bool {
-    let has = |name: &str| {
-        let has_value = |flag: &Flag| wanted.value.is_none() || flag.value == wanted.value;
-        words.flags.iter().any(|flag| flag.is(name) && has_value(flag))
-    };
-    let has_each = |cluster: &str| cluster.chars().all(|letter| has(&format!("-{letter}")));
-    has(wanted.name) || letters(wanted.name).is_some_and(has_each)
 }
 
 /// Whether the rule's `args` and `unless_args` agree.

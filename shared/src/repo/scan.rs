@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::UNIX_EPOCH;
 
 use git2::{
-    AttrCheckFlags, AttrValue, Delta, DiffDelta, DiffOptions, Index, IndexEntry,
+    AttrCheckFlags, AttrValue, Delta, DiffDelta, DiffOptions, FileMode, Index, IndexEntry,
     IndexEntryExtendedFlag, ObjectType, Odb, Oid, Repository,
 };
 
@@ -94,6 +94,7 @@ impl Repo {
         for path in suspects {
             options.pathspec(path)?;
         }
+        let keeps_modes = self.git.config()?.get_bool("core.filemode").unwrap_or(true);
         for delta in self.git.diff_index_to_workdir(Some(index), Some(&mut options))?.deltas() {
             let (path, new) = (path_of(&delta), delta.new_file());
             let Some(name) = new.path() else { continue };
@@ -104,8 +105,12 @@ impl Repo {
                 _ if self.only_seems_changed(index, name) => continue,
                 _ => Source::Modified,
             };
+            let mode = match (new.mode(), source, keeps_modes) {
+                (FileMode::BlobExecutable, Source::Untracked, false) => FileMode::Blob,
+                (mode, ..) => mode,
+            };
             let id = self.id_on_disk(name).filter(|_| new.exists());
-            changes.insert(path, id.map(|id| File { mode: new.mode().into(), id, source }));
+            changes.insert(path, id.map(|id| File { mode: mode.into(), id, source }));
         }
         Ok(())
     }

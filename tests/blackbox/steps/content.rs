@@ -18,6 +18,11 @@ fn a_pass_outlives_what_leaves_the_shipped_content_alone() {
         ("rm -r src; echo x > src", "git add -A; git commit -qm x"),
         ("echo x > 'odd *é\"name'", "git add -A; git commit -qm x"),
         ("echo x > new.txt; git add -N new.txt", "git commit -qam x"),
+        (
+            "git config core.filemode false; echo x > new; chmod +x new",
+            "git add -A; git commit -qm x",
+        ),
+        ("dd if=/dev/null of=large bs=1024 seek=33000", "git add -A; git commit -qm x"),
         ("true", "git commit -q --amend -m reworded"),
         ("true", "git switch -qc feature/login"),
         ("true", "git switch -q --detach"),

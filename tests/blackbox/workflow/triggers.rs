@@ -24,7 +24,7 @@ fn a_command_is_matched_as_the_shell_would_run_it() {
         ),
         (
             "git commit --no-verify",
-            &["git commit -am x --no-verify", "git commit --no-verify -am --help"],
+            &["git commit -anm x", "git commit --no-verify -am --help"],
             &["git commit -m x", "git commit -m --no-verify"],
         ),
         (
@@ -32,13 +32,27 @@ fn a_command_is_matched_as_the_shell_would_run_it() {
             &["gh -R o/r pr create", "gh pr new", "gh api repos/o/r/pulls -f head=x"],
             &["gh pr create --dry-run", "gh pr list --search create"],
         ),
-        ("rm -rf", &["rm -fr x", "sudo rm -r -f x", "xargs rm -rfv"], &["rm -r x", "git rm -rf x"]),
+        (
+            "rm -rf",
+            &["rm -fr x", "sudo rm -r -f x", "xargs rm -Rv --force"],
+            &["rm -r x", "git rm -rf x"],
+        ),
         (
             "kubectl delete",
             &["kubectl -n prod delete pod x", "kubectl delete pod x --dry-run=none"],
             &["kubectl get delete", "kubectl delete pod x --dry-run=client"],
         ),
         ("npm publish", &["npm -w web publish"], &["npm --silent run publish", "pnpm publish"]),
+        (
+            "make deploy",
+            &["make -j 4 ENV=prod build deploy"],
+            &["make -C deploy", "make -n deploy"],
+        ),
+        (
+            "kubectl --context prod",
+            &["kubectl get pods --context=prod"],
+            &["kubectl --context dev"],
+        ),
         ("psql", &["psql -h db", "ssh db psql"], &["psql --help", "which psql"]),
         (
             "./scripts/deploy.sh",
@@ -186,4 +200,11 @@ fn the_users_rules_hold_beside_the_projects() {
     let own = "[[rules]]\nname = \"own\"\ncommand = \"npm publish\"\ndeny = \"Ask me.\"";
     repo.write(repo.home().join(".config/gates/config.toml"), own);
     assert_verdicts(&repo, &["git push", "npm publish"], &["ls"]);
+}
+
+#[test]
+fn a_flag_that_changes_folder_leads_to_that_projects_rules() {
+    let repo = denying("command = [\"make deploy\", \"npm publish\"]");
+    let commands = ["make -C '../my project' deploy", "npm publish --prefix '../my project'"];
+    assert_verdicts(&repo.new_repo("other"), &commands, &["make deploy"]);
 }
