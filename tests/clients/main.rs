@@ -38,6 +38,7 @@ mod filters;
 mod history;
 mod missing_binaries;
 mod powershell;
+mod powershell_parser;
 mod project;
 mod pull_requests;
 mod reads;

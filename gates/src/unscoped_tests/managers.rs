@@ -77,6 +77,7 @@ static MANAGERS: &[Manager] = &[
         folder_flags: "--cwd", value_flags: "-c --config", ..PLAIN
     },
     Manager { program: "node", run_words: "--run", value_flags: "-r --require --import --loader", ..PLAIN },
+    Manager { program: "composer", run_words: "run run-script", needs_run_word: false, folder_flags: "-d --working-dir", ..PLAIN },
     Manager { program: "php", value_flags: "-c -d", ..PLAIN },
     Manager { program: "ruby", value_flags: "-I -r", ..PLAIN },
     Manager { program: "python", ..PLAIN },
@@ -87,7 +88,8 @@ pub fn run(invocation: &Invocation, users: &[UserRunner]) -> Option<Run> {
     let manager = MANAGERS.iter().find(|manager| manager.program == invocation.program)?;
     let mut own = OwnFlags::default();
     let mut has_run_word = false;
-    let mut arguments = invocation.arguments(|flag| manager.takes_value(flag));
+    let mut arguments =
+        invocation.arguments(|flag| manager.takes_value(flag)).with_switches(NPM_SWITCHES);
     let name = loop {
         let (word, value) = match arguments.next()? {
             Argument::Flag { name, value } => (name, value),
@@ -144,8 +146,6 @@ struct OwnFlags {
 impl OwnFlags {
     /// `None` if the flag makes the manager run nothing.
     fn note(&mut self, manager: &Manager, flag: &str, value: Option<&str>) -> Option<()> {
-        // npm reads `-ws` as one flag.
-        let flag = if (flag, value) == ("-w", Some("s")) { "-ws" } else { flag };
         if has(manager.package_flags, flag) {
             self.names_package |= value.is_some_and(narrowing::filter);
             self.reaches_workspace = true;
@@ -204,7 +204,7 @@ impl Manager {
         if let Some(corrected) = corrected {
             run.reach = Reach::Dropped(corrected);
         }
-        if self.separator == Separator::Needed || self.program == "node" {
+        if self.separator != Separator::Harmful {
             run.examples.iter_mut().for_each(|example| example.insert_str(0, "-- "));
         }
         Some(run)
@@ -219,7 +219,8 @@ impl Manager {
         let takes_value = |flag: &str| {
             if is_own(flag) { self.takes_value(flag) } else { ANY_RUNNER.takes_value(flag) }
         };
-        let mut arguments = Arguments::new(words, takes_value).with_optional_values();
+        let mut arguments =
+            Arguments::new(words, takes_value).with_optional_values().with_switches(NPM_SWITCHES);
         let mut unread = words;
         while let Some(argument) = arguments.next() {
             let (used, rest) = unread.split_at(unread.len() - arguments.rest().len());
@@ -239,7 +240,7 @@ impl Manager {
     }
 }
 
-const NPM_SWITCHES: &str = "-s -q -h --silent --quiet --if-present --ignore-scripts --include-workspace-root --help --version";
+const NPM_SWITCHES: &str = "-s -q -h -ws --silent --quiet --if-present --ignore-scripts --include-workspace-root --help --version";
 
 #[derive(Default)]
 struct Sorted {

@@ -1,8 +1,11 @@
 //! Whether a path, pattern or expression leaves any test out by naming others.
 
+use shared::shell::{Invocation, Word};
+
+use super::table::ANY_RUNNER;
+
 /// Paths that stand for the folder itself or all below it.
-const EVERY_PATH: &[&str] =
-    &["", ".", "..", "...", "all", "$PWD", "${PWD}", "$(pwd)", "`pwd`", "$(go list ./...)"];
+const EVERY_PATH: &[&str] = &["", ".", "..", "...", "all", "$PWD", "${PWD}", "$(pwd)", "`pwd`"];
 const EVERY_NAME: &[&str] = &[
     "",
     ".",
@@ -20,7 +23,7 @@ const EVERY_NAME: &[&str] = &[
 ];
 /// Variables through which make and its kin take a scope, also after one of the prefixes.
 const SCOPE_VARIABLES: &str = "ARGS CASE DIR FILE FILES FILTER FLAGS K MODULE NAME ONLY OPTS PACKAGE \
-    PACKAGES PATTERN PKG PKGS RUN SPEC SUITE T TARGET TEST TESTS TESTPATH TEST_PATH ADDOPTS";
+    PACKAGES PATTERN PKG PKGS RUN SPEC SUITE T TARGET TEST TESTS TESTPATH TEST_PATH WHAT";
 const VARIABLE_PREFIXES: &[&str] =
     &["", "TEST_", "TEST", "PYTEST_", "GOTEST_", "GO_TEST_", "EXTRA_"];
 
@@ -93,22 +96,23 @@ pub fn assignment(text: &str) -> Option<(&str, &str)> {
     text.split_once('=').filter(|(name, _)| !name.contains('[') && !name.contains("::"))
 }
 
+/// A variable given as an argument: `make test FILE=cart.py`.
 pub fn variable(name: &str, value: &str) -> bool {
+    let name = name.to_ascii_uppercase();
     let mut stems = VARIABLE_PREFIXES.iter().filter_map(|prefix| name.strip_prefix(prefix));
-    let names_tests = || {
-        let words: Vec<_> = shlex::split(value)
-            .unwrap_or_default()
-            .into_iter()
-            .map(shared::shell::Word::literal)
-            .collect();
-        let run = super::table::ANY_RUNNER.read(&words, &shared::shell::Invocation::default());
-        run.is_none_or(|run| run.names_tests())
-    };
-    // A value such as `T=T=T=x` must not be read again and again.
-    let is_nested = value.matches('=').count() > 8;
-    stems.any(|stem| SCOPE_VARIABLES.split(' ').any(|known| known == stem))
-        && !is_setting(value)
-        && (is_nested || names_tests())
+    stems.any(|stem| SCOPE_VARIABLES.split(' ').any(|known| known == stem)) && arguments(value)
+}
+
+/// A value that is handed to a runner as its arguments.
+pub fn arguments(value: &str) -> bool {
+    let words = shlex::split(value).unwrap_or_default().into_iter();
+    // A variable in there is not followed, or `T=T=T=x` would be read again and again.
+    let words: Vec<_> = words
+        .filter(|word| word.starts_with('-') || assignment(word).is_none())
+        .map(Word::literal)
+        .collect();
+    !is_setting(value)
+        && ANY_RUNNER.read(&words, &Invocation::default()).is_none_or(|run| run.names_tests())
 }
 
 /// Whether a script or task of this name runs the whole suite. `test:unit` names a tier.

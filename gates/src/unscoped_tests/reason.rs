@@ -12,11 +12,12 @@ pub fn whole_suite(invocation: &Invocation, run: &Run) -> Outcome {
     let start = start_of(invocation);
     let line =
         |example: &String| format!("\n  {}", text::excerpt(&format!("{start} {example}"), LONGEST));
+    let caveat = if run.caveat.is_empty() { String::new() } else { format!("\n{}", run.caveat) };
     let examples: String = run.examples.iter().map(line).collect();
     Outcome::block(
         &invocation.text,
         format!("`{}` runs the whole test suite.", text::excerpt(&invocation.text, 80)),
-        format!("Run only the tests that cover your change, in this form:{examples}"),
+        format!("Run only the tests that cover your change, in this form:{examples}{caveat}"),
     )
 }
 

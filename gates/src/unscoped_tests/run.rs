@@ -17,6 +17,7 @@ pub struct Run {
     pub manifests: &'static str,
     /// Scoped forms: what follows the program's name in each.
     pub examples: Vec<String>,
+    pub caveat: &'static str,
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use shared::shell::{Argument, Arguments, Invocation, Word};
 
 use super::narrowing;
-use super::run::Run;
+use super::run::{Reach, Run};
 
 /// Lists are separated by spaces.
 #[derive(Clone, Copy)]
@@ -35,8 +35,12 @@ pub struct Runner<'a> {
     pub list_flags: &'a str,
     /// Reads what follows `--`, if that is another program.
     pub forwards_to: Option<&'static Runner<'static>>,
-    /// It takes a scope from variables: `make test FILE=x`.
-    pub reads_variables: bool,
+    /// Flags that only look like a short flag with its value attached.
+    pub switches: &'a str,
+    /// The environment variables that it takes a scope from.
+    pub variables: &'a str,
+    /// Said after the examples.
+    pub caveat: &'static str,
     pub manifests: &'static str,
     pub examples: &'a [&'a str],
 }
@@ -70,7 +74,9 @@ impl Runner<'_> {
         value_flags: "",
         list_flags: "",
         forwards_to: None,
-        reads_variables: false,
+        switches: "",
+        variables: "",
+        caveat: "",
         manifests: "",
         examples: &[],
     };
@@ -83,8 +89,9 @@ impl Runner<'_> {
     pub fn read(&self, args: &[Word], invocation: &Invocation) -> Option<Run> {
         let mut reading = Reading::default();
         let mut subcommands = self.subcommands.split_whitespace().peekable();
-        let mut arguments =
-            Arguments::new(args, |flag| self.takes_value(flag)).with_optional_values();
+        let mut arguments = Arguments::new(args, |flag| self.takes_value(flag))
+            .with_optional_values()
+            .with_switches(self.switches);
         let mut last_flag = "";
         while let Some(argument) = arguments.next() {
             let wanted = subcommands.peek().copied();
@@ -116,7 +123,7 @@ impl Runner<'_> {
             }
             if let Some(receiver) = receiver {
                 let inner = receiver.read(arguments.rest(), invocation)?;
-                reading.is_subset |= inner.reach == super::run::Reach::Chosen;
+                reading.is_subset |= inner.reach == Reach::Chosen;
                 reading.run.paths.extend(inner.paths);
                 break;
             }
@@ -171,11 +178,13 @@ impl Runner<'_> {
     fn conclude(&self, reading: Reading, invocation: &Invocation) -> Run {
         let mut run = Run {
             manifests: self.manifests,
+            caveat: self.caveat,
             examples: self.examples.iter().map(|example| (*example).to_owned()).collect(),
             ..reading.run
         };
-        let mut variables = invocation.variables.iter().filter(|_| self.reads_variables);
-        let is_set_outside = variables.any(|(name, value)| narrowing::variable(name, &value.text));
+        let mut values =
+            self.variables.split_whitespace().filter_map(|name| invocation.variable(name));
+        let is_set_outside = values.any(|value| narrowing::arguments(&value.text));
         if reading.is_subset || reading.is_filtered && !reading.is_inverted || is_set_outside {
             run.choose();
         }

@@ -7,6 +7,12 @@ const PLAIN: Runner = Runner::PLAIN;
 const TASKS: Tasks =
     Tasks { runs_suite: is_suite, flags: "", skip_flags: "", arguments: None, by_default: false };
 
+const TASK_RUNNER: Runner = Runner {
+    variables: "TEST TESTS TESTARGS FILTER PKG",
+    caveat: "If the task takes no such argument, call the test runner that it starts.",
+    ..PLAIN
+};
+
 /// Whatever runner a script or task starts: the flags that the usual ones agree on.
 #[rustfmt::skip]
 pub static ANY_RUNNER: Runner = Runner {
@@ -42,6 +48,7 @@ const PYTEST: Runner = Runner {
         --timeout --timeout-method --reruns --reruns-delay --only-rerun --count --asyncio-mode --ds --dc --browser \
         --base-url --alluredir --json-report-file --report-log --randomly-seed --record-mode --hypothesis-profile \
         --doctest-glob --splits --group --lfnf --last-failed-no-failures --benchmark-json --debug",
+    variables: "PYTEST_ADDOPTS",
     examples: &["path/to/test_file.py", "-k test_name"],
     ..PLAIN
 };
@@ -154,7 +161,7 @@ pub static RUNNERS: &[Runner] = &[
     },
 
     // Python
-    Runner { reads_variables: true, ..PYTEST },
+    PYTEST,
     Runner {
         programs: "unittest",
         modes: "discover",
@@ -242,6 +249,7 @@ pub static RUNNERS: &[Runner] = &[
         idle: "-v -DskipTests -Dmaven.test.skip",
         filter_flags: "-pl --projects -Dtest -Dit.test -Dgroups -Dsuites -Dcucumber.filter.tags",
         folder_flags: "-f --file",
+        switches: "-fae -ff -fn",
         value_flags: "-l -P -s -t -T -gs -rf --log-file --activate-profiles --settings --threads --resume-from",
         examples: &["test -Dtest=ClassName", "test -pl module-name"],
         ..PLAIN
@@ -277,7 +285,7 @@ pub static RUNNERS: &[Runner] = &[
         subcommands: "test|t|test:all",
         filter_flags: "-n -i --name --include",
         value_flags: "-e -s --environment --exclude --seed --profile",
-        reads_variables: true,
+        variables: "TEST TESTOPTS",
         examples: &["test path/to/file_test.rb", "test -n test_name"],
         ..PLAIN
     },
@@ -286,7 +294,7 @@ pub static RUNNERS: &[Runner] = &[
         tasks: Some(Tasks { runs_suite: |task| is_suite(task) || task == "spec", ..TASKS }),
         idle: "-n -D -T -W --dry-run --describe --tasks --where",
         folder_flags: "-C --directory",
-        reads_variables: true,
+        variables: "TEST TESTOPTS SPEC SPEC_OPTS",
         examples: &["test TEST=path/to/file_test.rb"],
         ..PLAIN
     },
@@ -311,10 +319,9 @@ pub static RUNNERS: &[Runner] = &[
         idle: "-n -q -v --dry-run --just-print --question",
         folder_flags: "-C --directory",
         value_flags: "-f -I -o -W --file --makefile",
-        reads_variables: true,
         manifests: "Makefile makefile GNUmakefile",
         examples: &["test TEST=path/to/test"],
-        ..PLAIN
+        ..TASK_RUNNER
     },
     Runner {
         programs: "just",
@@ -322,10 +329,9 @@ pub static RUNNERS: &[Runner] = &[
         idle: "-l -n -s --list --dry-run --show --summary --dump --evaluate",
         folder_flags: "-d --working-directory",
         value_flags: "-f --justfile --shell --color --dotenv-path --dotenv-filename",
-        reads_variables: true,
         manifests: "justfile Justfile",
         examples: &["test path/to/test"],
-        ..PLAIN
+        ..TASK_RUNNER
     },
     Runner {
         programs: "mise",
@@ -336,7 +342,7 @@ pub static RUNNERS: &[Runner] = &[
         value_flags: "-E -j -o -s -t --env --jobs --output --shell --tool",
         manifests: "mise.toml .mise.toml",
         examples: &["run test path/to/test"],
-        ..PLAIN
+        ..TASK_RUNNER
     },
     Runner {
         programs: "task go-task",
@@ -345,10 +351,9 @@ pub static RUNNERS: &[Runner] = &[
         folder_flags: "-d --dir",
         value_flags: "-C -o -t --concurrency --output --taskfile",
         forwards_to: Some(&ANY_RUNNER),
-        reads_variables: true,
         manifests: "Taskfile.yml Taskfile.yaml",
         examples: &["test -- path/to/test"],
-        ..PLAIN
+        ..TASK_RUNNER
     },
     Runner {
         programs: "turbo",
@@ -376,7 +381,7 @@ pub static RUNNERS: &[Runner] = &[
         examples: &["test project-name"],
         ..PLAIN
     },
-    Runner { programs: "nx", subcommands: "test", modes: "", examples: &["test project-name"], ..ANY_RUNNER },
+    Runner { programs: "nx", subcommands: "test", examples: &["test project-name"], ..ANY_RUNNER },
     Runner {
         programs: "lerna",
         subcommands: "run",

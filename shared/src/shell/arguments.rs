@@ -18,16 +18,22 @@ pub struct Arguments<'a, F> {
     words: std::slice::Iter<'a, Word>,
     takes_value: F,
     values_are_optional: bool,
+    switches: &'a str,
 }
 
 impl<'a, F: Fn(&str) -> bool> Arguments<'a, F> {
     pub fn new(words: &'a [Word], takes_value: F) -> Self {
-        Self { words: words.iter(), takes_value, values_are_optional: false }
+        Self { words: words.iter(), takes_value, values_are_optional: false, switches: "" }
     }
 
     /// Never takes a flag for the value of the flag before it, as in `pytest --cov -k name`.
     pub fn with_optional_values(self) -> Self {
         Self { values_are_optional: true, ..self }
+    }
+
+    /// Names flags, with spaces between, that only look like a short flag and its value: `-ws`.
+    pub fn with_switches(self, switches: &'a str) -> Self {
+        Self { switches, ..self }
     }
 
     /// The words not yet read.
@@ -36,6 +42,9 @@ impl<'a, F: Fn(&str) -> bool> Arguments<'a, F> {
     }
 
     fn flag(&mut self, text: &'a str) -> (&'a str, Option<&'a str>) {
+        if self.switches.split(' ').any(|switch| switch == text) {
+            return (text, None);
+        }
         if (self.takes_value)(text) {
             let is_left_out = self.values_are_optional
                 && self.rest().first().is_some_and(|next| next.text.starts_with('-'));

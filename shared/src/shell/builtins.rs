@@ -16,6 +16,8 @@ impl Reader<'_> {
             ("popd", _) => self.state.pop_directory(),
             ("wait", _) => self.jobs.wait(operands, &mut self.script.invocations),
             ("disown", None) => self.jobs.release(&[self.jobs.latest()]),
+            // This only asks whether the job is still there.
+            ("kill", _) if args.iter().any(|flag| flag.text == "-0") => {}
             ("disown" | "kill", _) => self.jobs.release(operands),
             ("unset" | "read" | "mapfile" | "readarray" | "getopts", _) => {
                 operands.iter().for_each(|name| self.state.forget(&name.text));

@@ -23,6 +23,8 @@ pub use wrappers::UserWrapper;
 
 /// The longest command that is read, in bytes.
 pub const MAX_COMMAND: usize = 1 << 20;
+/// The most words that are read. Each takes up to 1 KiB as syntax and as an invocation.
+const MAX_WORDS: usize = MAX_COMMAND / 4;
 /// The deepest nesting that is read.
 pub const MAX_NESTING: usize = 100;
 
@@ -59,6 +61,10 @@ pub fn read(
 ) -> Result<Script, Unreadable> {
     if command.len() > MAX_COMMAND {
         return Err(Unreadable(format!("it is longer than {} MiB", MAX_COMMAND >> 20)));
+    }
+    let words = || command.split([' ', '\t', '\n', ';', '&', '|']).filter(|word| !word.is_empty());
+    if command.len() > MAX_WORDS && words().count() > MAX_WORDS {
+        return Err(Unreadable(format!("it has more than {MAX_WORDS} words")));
     }
     reader::Reader::read(command, dialect, wrappers)
 }

@@ -155,15 +155,10 @@ impl Source {
     }
 
     fn simple(&self, reader: &mut Reader, command: &ast::SimpleCommand, setting: &Setting) -> Step {
-        let typed = || {
-            std::iter::once(&command.name)
-                .chain(&command.args)
-                .filter(|word| !word.parts.is_empty())
-        };
-        let only_assigns =
-            self.text(command.name.span).is_empty() || command.name.render(&self.0).is_empty();
-        let words =
-            if only_assigns { Vec::new() } else { self.expand_all(reader, typed(), setting)? };
+        // A command that only assigns has a name that was never typed.
+        let name = Some(&command.name).filter(|name| !self.text(name.span).is_empty());
+        let typed = || name.into_iter().chain(&command.args);
+        let words = self.expand_all(reader, typed(), setting)?;
         let Some((name, args)) = words.split_first() else {
             return command
                 .assignments

@@ -1,6 +1,9 @@
 //! Text to syntax tree, with the ways round the faults of `shuck-parser`.
 
 use std::panic::catch_unwind;
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
 use shuck_ast::StmtSeq;
 use shuck_parser::parser::Parser;
@@ -10,15 +13,36 @@ use crate::shell::{MAX_NESTING, Unreadable};
 
 /// The parser gives up on a chain of 1,000 `&&`, `||` or `|`.
 const LONGEST_CHAIN: usize = 400;
-/// The parser's time grows with the square of the number of open braces, quoted or not.
-const MOST_OPEN_BRACES: usize = 1000;
+/// The parser rescans the text behind each open brace, quoted or not. This much of that is let be.
+const BRACE_WORK: usize = 1 << 20;
+const BRACE_WORK_PER_BYTE: usize = 32;
+/// The parser takes quadratic time on other rare shapes too, such as thousands of `$(a)` in one
+/// command. A text longer than this is therefore parsed against the clock.
+const SHORT: usize = 16 << 10;
+const PATIENCE: Duration = Duration::from_secs(if cfg!(debug_assertions) { 30 } else { 1 });
 
 pub fn parse(text: &str) -> Result<StmtSeq, Unreadable> {
     if has_too_many_open_braces(text) {
         return Err(Unreadable::too_deep());
     }
-    // Hosts run commands in the user's own shell, and the payload does not say which that is.
+    if text.len() <= SHORT { parse_any_dialect(text) } else { parse_within(text, PATIENCE) }
+}
+
+/// A parse that is given up goes on in its thread until the process ends, which is soon.
+fn parse_within(text: &str, patience: Duration) -> Result<StmtSeq, Unreadable> {
+    let (sender, receiver) = mpsc::channel();
+    let text = text.to_owned();
+    let parser = thread::Builder::new().spawn(move || drop(sender.send(parse_any_dialect(&text))));
+    parser.map_err(|error| Unreadable(format!("its parser could not start ({error})")))?;
+    receiver.recv_timeout(patience).map_err(|_| Unreadable("it takes too long to parse".into()))?
+}
+
+/// Hosts run commands in the user's own shell, and the payload does not say which that is.
+fn parse_any_dialect(text: &str) -> Result<StmtSeq, Unreadable> {
     parse_as(text, ShellDialect::Bash).or_else(|fault| {
+        if fault == Unreadable::too_deep() {
+            return Err(fault);
+        }
         let shortened = with_short_chains(text);
         let retried = shortened.and_then(|text| parse_as(&text, ShellDialect::Bash).ok());
         retried.or_else(|| parse_as(text, ShellDialect::Zsh).ok()).ok_or(fault)
@@ -42,11 +66,13 @@ fn parse_as(text: &str, dialect: ShellDialect) -> Result<StmtSeq, Unreadable> {
 }
 
 fn has_too_many_open_braces(text: &str) -> bool {
-    let mut open = 0_usize;
-    memchr::memchr2_iter(b'{', b'}', text.as_bytes()).any(|at| {
-        open = if text.as_bytes()[at] == b'{' { open + 1 } else { open.saturating_sub(1) };
-        open > MOST_OPEN_BRACES
-    })
+    let (mut open, mut work, mut from) = (0_usize, 0_usize, 0);
+    for at in memchr::memchr2_iter(b'{', b'}', text.as_bytes()).chain([text.len()]) {
+        work = work.saturating_add(open.saturating_mul(at - from));
+        open = if text[at..].starts_with('{') { open + 1 } else { open.saturating_sub(1) };
+        from = at;
+    }
+    work > BRACE_WORK + BRACE_WORK_PER_BYTE * text.len()
 }
 
 /// `text` with a `;` in place of a link now and then, if it has that many. Every position stays as
@@ -69,4 +95,16 @@ fn with_short_chains(text: &str) -> Option<String> {
         at += length.max(1);
     }
     String::from_utf8(bytes).ok().filter(|_| links >= LONGEST_CHAIN)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_parse_that_outlasts_our_patience_is_given_up() {
+        let slow = format!("a {}", "$(b) ".repeat(4000));
+        let Err(Unreadable(cause)) = parse_within(&slow, Duration::ZERO) else { panic!() };
+        assert_eq!(cause, "it takes too long to parse");
+    }
 }

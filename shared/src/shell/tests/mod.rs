@@ -1,3 +1,6 @@
+mod limits;
+mod properties;
+
 use super::*;
 
 /// One line for a script: each invocation's words, `?` before an unknown one, then its marks.

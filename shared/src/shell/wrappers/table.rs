@@ -153,6 +153,7 @@ pub static WRAPPERS: &[Wrapper] = &[
     wrapper("c8", "-r -o -x -n --reporter --reports-dir --exclude --include"),
     wrapper("corepack", ""),
     wrapper("cross-env", ""),
+    separated("dotenv-cli"),
     npx("npm exec|x"),
     npx("npx"),
     wrapper("nyc", "-r -x -n --reporter --report-dir --exclude --include"),
