@@ -1,13 +1,12 @@
 //! Claude Code's PowerShell tool, with `pwsh` from the variable `PWSH` or from `PATH`.
 
-use hook_gates_tests::{Client, Host, json, system_program};
+use hook_gates_tests::{Client, Host, json, powershell};
 
 use crate::project::{self, ALL_GATES, RAN, TOKEN};
 
 #[test]
 fn every_command_gate_judges_powershell() {
-    let pwsh = std::env::var_os("PWSH").map(Into::into).or_else(|| system_program("pwsh"));
-    let pwsh = pwsh.expect("PowerShell: put pwsh on PATH, or set PWSH");
+    let pwsh = powershell();
     let sandbox = project::with_gates(Host::Claude, ALL_GATES)
         .with_env("CLAUDE_CODE_USE_POWERSHELL_TOOL", "1")
         .with_env("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1");

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use hook_gates_tests::{
-    Answer, Client, Host, ReleaseServer, Sandbox, binaries, binary, release_name, system_program,
+    Answer, Client, Host, ReleaseServer, Sandbox, binaries, binary, powershell, release_name,
     workspace,
 };
 
@@ -180,8 +180,7 @@ fn a_piped_script_gives_the_wizard_the_terminal() {
 fn the_powershell_script_verifies_and_installs() {
     let ((sandbox, usual), server) = (newcomer(), ReleaseServer::start());
     server.publish(CURRENT, &sandbox.small_release(CURRENT, ":"));
-    let pwsh = std::env::var_os("PWSH").map(Into::into).or_else(|| system_program("pwsh"));
-    let pwsh: PathBuf = pwsh.expect("PowerShell: put pwsh on PATH, or set PWSH");
+    let pwsh = powershell();
     let run = |address: String, command: &str| {
         let sandbox = sandbox
             .with_env("HOOK_GATES_RELEASE_URL", address)

@@ -23,7 +23,7 @@ pub use binaries::{binaries, binary, use_binaries};
 pub use client::{Agent, Client, Host, Seen};
 pub use release_server::{ReleaseServer, Reply};
 pub use releases::release_name;
-pub use sandbox::{Sandbox, system_program};
+pub use sandbox::{Sandbox, powershell, system_program};
 pub use serde_json::{Value, json};
 
 /// The root of this repository.

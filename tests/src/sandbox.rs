@@ -192,6 +192,12 @@ impl Sandbox {
     }
 }
 
+/// The real PowerShell.
+pub fn powershell() -> PathBuf {
+    let named = std::env::var_os("PWSH").map(PathBuf::from);
+    named.or_else(|| system_program("pwsh")).expect("PowerShell: put pwsh on PATH, or set PWSH")
+}
+
 /// Finds a program on the real `PATH`.
 pub fn system_program(name: &str) -> Option<PathBuf> {
     let name = format!("{name}{}", std::env::consts::EXE_SUFFIX);
