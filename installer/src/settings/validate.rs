@@ -23,11 +23,15 @@ enum Shape {
 }
 use Shape::{Flag, List, Number, OneOf, Positive, Table, Text, Texts};
 
-/// The keys of Claude Code that people edit by hand. It checks more.
+/// The keys of Claude Code that people edit by hand. It checks more, and the values of some, which
+/// change too often to refuse a file for.
 const CLAUDE_SETTINGS: Shape = Table(&[
+    ("$schema", Text),
+    ("agent", Text),
     ("allowManagedHooksOnly", Flag),
     ("alwaysThinkingEnabled", Flag),
     ("apiKeyHelper", Text),
+    ("autoUpdatesChannel", Text),
     ("cleanupPeriodDays", Number),
     ("disableAllHooks", Flag),
     ("disabledMcpjsonServers", Texts),
@@ -41,10 +45,19 @@ const CLAUDE_SETTINGS: Shape = Table(&[
     ("outputStyle", Text),
     (
         "permissions",
-        Table(&[("additionalDirectories", Texts), ("allow", List), ("ask", List), ("deny", List)]),
+        Table(&[
+            ("additionalDirectories", Texts),
+            ("allow", List),
+            ("ask", List),
+            ("defaultMode", Text),
+            ("deny", List),
+        ]),
     ),
+    ("plansDirectory", Text),
+    ("respectGitignore", Flag),
     ("sandbox", Table(&[])),
-    ("statusLine", Table(&[])),
+    ("spinnerTipsEnabled", Flag),
+    ("statusLine", Table(&[("type", Text), ("command", Text)])),
 ]);
 
 /// Under Claude Code's other events, a bad handler is skipped by itself.
@@ -114,7 +127,8 @@ fn hooks(root: &Object, layout: &Layout) -> Result<(), Flaw> {
 fn claude(root: &Object) -> Result<(), Flaw> {
     CLAUDE_SETTINGS.check_members(root)?;
     for event in STRICT_EVENTS {
-        if let Some(misplaced) = root.get(event) {
+        let is_empty = root.get_array(event).is_some_and(|groups| groups.elements.is_empty());
+        if let Some(misplaced) = root.get(event).filter(|_| !is_empty) {
             return Err(Flaw::of(misplaced, format!("`{event}` belongs inside `hooks`")));
         }
         if let Some(groups) = root.get_object("hooks").and_then(|hooks| hooks.get(event)) {
