@@ -10,7 +10,7 @@ use crate::launch::Launch;
 use crate::plan::{Plan, Revision};
 use crate::setup::Setup;
 use crate::target::Scope;
-use crate::{binaries, repository};
+use crate::{binaries, repository, switches};
 
 pub fn give(note: impl Display) {
     report::line(format_args!("{} {}", styled(DOUBTFUL, "note:"), styled(PLAIN, note)));
@@ -23,7 +23,9 @@ pub fn after_install(plan: &Plan) -> Vec<String> {
             [not_on_path(new, plan), wrong_side_of_git(new, plan), no_guidelines(new, plan)];
         let reminder = (new.target.scope == Scope::Project)
             .then(|| new.target.layout.project_reminder.to_owned());
-        for line in of_setup.into_iter().flatten().chain(reminder) {
+        let off = switches::off(new.target.layout, &plan.project);
+        let off = off.iter().map(ToString::to_string);
+        for line in of_setup.into_iter().flatten().chain(off).chain(reminder) {
             if !advice.contains(&line) {
                 advice.push(line);
             }

@@ -53,6 +53,9 @@ pub fn is_executable(file: &Path) -> bool {
 
 /// The first version number that `program --version` prints.
 pub fn version_of(program: &Path) -> Option<Version> {
-    let output = Command::new(program).arg("--version").stdin(Stdio::null()).output().ok()?;
+    let mut command = Command::new(program);
+    // Not in the project, whose files a version manager or a runtime might act on.
+    command.arg("--version").current_dir(program.parent()?).stdin(Stdio::null());
+    let output = command.output().ok()?;
     String::from_utf8_lossy(&output.stdout).split_whitespace().find_map(Version::parse)
 }

@@ -88,13 +88,9 @@ impl Change {
     }
 
     fn by_hand(&self) -> String {
+        let paste = "Paste this into the source of that file, in place of any entries of ours";
         match &self.role {
-            Role::Settings { snippet: Some(snippet), .. } => {
-                format!(
-                    "\nPaste this into the source of that file, in place of any entries of ours:\n\n\
-                     {snippet}"
-                )
-            }
+            Role::Settings { snippet: Some(snippet), .. } => format!("\n{paste}:\n\n{snippet}"),
             Role::Settings { .. } => "\nRemove by hand the entries that --dry-run shows.".into(),
             _ => String::new(),
         }

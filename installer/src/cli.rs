@@ -15,7 +15,8 @@ use crate::{commands, dist, doctor, update, wizard};
 
 /// Adds gates to a coding agent's settings. Without --yes it asks, step by step.
 #[derive(Parser)]
-#[command(name = "hooks-install", version, args_conflicts_with_subcommands = true, after_help = gate_list())]
+#[command(name = "hooks-install", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = gate_list())]
 pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,

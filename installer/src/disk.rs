@@ -73,9 +73,9 @@ pub fn write(path: &Path, content: &[u8], executable: bool) -> io::Result<()> {
     Ok(())
 }
 
-/// Removes the file that `path` leads to, and the folders below `base` that this leaves empty.
+/// Removes a file, and the folders below `base` that this leaves empty.
 pub fn remove(path: &Path, base: &Path) -> io::Result<()> {
-    fs::remove_file(destination(path))?;
+    fs::remove_file(path)?;
     let folders =
         path.ancestors().skip(1).take_while(|above| above.starts_with(base) && *above != base);
     folders.take_while(|folder| fs::remove_dir(folder).is_ok()).for_each(drop);

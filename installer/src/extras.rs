@@ -68,7 +68,8 @@ fn agent(format: AgentFormat, name: &str, definition: &str) -> (&'static str, St
         AgentFormat::Toml => (
             "toml",
             format!(
-                "name = \"{name}\"\ndescription = {description}\ndeveloper_instructions = '''{prompt}'''\n"
+                "name = \"{name}\"\ndescription = {description}\n\
+                 developer_instructions = '''{prompt}'''\n"
             ),
         ),
     }

@@ -13,9 +13,12 @@ use crate::programs::CHAIN;
 /// Where `--vendor` puts the binaries, under the root of the project.
 pub const VENDOR_FOLDER: &str = ".claude/hook-gates";
 
+/// Room for checking a pass in a large repository on a cold disk.
+const TIMEOUT_SECONDS: u32 = 30;
+
 const NOT_INSTALLED: &str = "[hook-gates] The checks that are set up here are off, because \
-    hook-gates is not on your PATH. To install it, run dist/install.sh in a checkout of hook-gates, \
-    or the install.sh of a release.";
+    hook-gates is not on your PATH. To install it, run dist/install.sh in a checkout of \
+    hook-gates, or the install.sh of a release.";
 const OTHER_PLATFORM: &str = "[hook-gates] The binaries in .claude/hook-gates are missing or were \
     built for another platform, so the checks of this project are off. To have them, run \
     dist/install.sh in a checkout of hook-gates, and choose the user scope.";
@@ -59,7 +62,7 @@ impl Launch {
         if let Some(filter) = entry.filter() {
             handler["if"] = filter.into();
         }
-        handler["timeout"] = layout.timeout.into();
+        handler["timeout"] = (TIMEOUT_SECONDS * layout.second).into();
         handler
     }
 
@@ -78,7 +81,7 @@ impl Launch {
             (Self::Vendored, Run::Greeting) => {
                 format!("{call} 2>/dev/null || {}", tell(OTHER_PLATFORM))
             }
-            // This event is refused by exit code 2, which a shell may also give for a foreign binary.
+            // This event is refused by exit code 2, which a shell may give for a foreign binary.
             (Self::Vendored, _) if entry.moment == Moment::TaskCompleted => {
                 format!("{program} --version >/dev/null 2>&1 || exit 0; exec {call}")
             }

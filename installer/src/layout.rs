@@ -60,8 +60,8 @@ pub struct Layout {
     pub tools: &'static [(Tool, &'static str)],
     /// It honours `if` and `args`, and lets a call through when a handler fails.
     pub filters: bool,
-    /// Thirty seconds, in the host's unit.
-    pub timeout: u32,
+    /// One second, in the unit of `timeout`.
+    pub second: u32,
     /// What the user must know or do before any hook runs.
     pub reminder: Option<&'static str>,
     /// The same, for a project's hooks.
@@ -102,12 +102,12 @@ pub static CLAUDE: Layout = Layout {
         // Under `Bash` alone, a Monitor call arrives disguised as a foreground command.
         (Tool::Shell, "Bash|Monitor"),
         (Tool::PowerShell, "PowerShell"),
-        (Tool::Edit, "Edit|MultiEdit|Write|NotebookEdit"),
+        (Tool::Edit, "Edit|Write|NotebookEdit"),
         (Tool::Read, "Read"),
         PULL_REQUEST_TOOLS,
     ],
     filters: true,
-    timeout: 30,
+    second: 1,
     reminder: None,
     project_reminder: "Claude Code loads a project's hooks only when it starts at the root.",
 };
@@ -135,9 +135,9 @@ static CODEX: Layout = Layout {
     triggers: &[(Moment::SessionStart, "startup")],
     tools: &[(Tool::Shell, "Bash"), (Tool::Edit, "apply_patch"), PULL_REQUEST_TOOLS],
     filters: false,
-    timeout: 30,
+    second: 1,
     reminder: Some(
-        "Codex skips a hook that is new, changed or moved until you approve it: open /hooks in Codex.",
+        "Codex skips a hook that is new, changed or moved until you approve it in /hooks.",
     ),
     project_reminder: "Codex loads a project's hooks only in a folder that you have trusted.",
 };
@@ -171,7 +171,7 @@ static GEMINI: Layout = Layout {
         PULL_REQUEST_TOOLS,
     ],
     filters: false,
-    timeout: 30_000,
+    second: 1000,
     reminder: None,
     project_reminder: "Gemini CLI loads a project's hooks only when it starts at the root of a \
         folder that you have trusted.",
@@ -205,7 +205,7 @@ static COPILOT: Layout = Layout {
         PULL_REQUEST_TOOLS,
     ],
     filters: false,
-    timeout: 30,
+    second: 1,
     reminder: None,
     project_reminder: "Copilot CLI loads a project's hooks only in a folder that you have trusted.",
 };

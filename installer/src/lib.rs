@@ -24,6 +24,7 @@ mod programs;
 mod repository;
 mod settings;
 mod setup;
+mod switches;
 mod target;
 mod update;
 mod wizard;

@@ -12,7 +12,7 @@ use crate::disk::{self, Backups};
 use crate::extras::{self, Document};
 use crate::settings::Settings;
 use crate::setup::Setup;
-use crate::target::Target;
+use crate::target::{Scope, Target};
 use crate::{binaries, repository};
 
 pub struct Plan {
@@ -48,6 +48,7 @@ impl Plan {
         let hooks = new.hooks(&self.folder);
         let merged = present.with_ours(&hooks)?;
         let remembered = merged.is_blank().then(|| Backups::of(&target.settings).blank()).flatten();
+        let remembered = remembered.filter(|old| old.is_some() || !target.settings.is_symlink());
         let after = remembered.unwrap_or(merged.text.map(String::into_bytes));
         let snippet = (!hooks.is_empty()).then(|| format!("{:#}", json!({ "hooks": hooks })));
         let role = Role::Settings { was_blank: present.is_blank(), snippet };
@@ -98,14 +99,15 @@ impl Plan {
         let needed: Vec<_> = staying.flat_map(|setup| self.documents(&setup)).collect();
         let mut going = Vec::new();
         for Revision { old, new } in &self.revisions {
-            let is_unchanged = |document: &Document| {
+            let may_go = |document: &Document| {
+                // What is checked in is the team's, and goes only with the team's setup.
+                let is_teams = old.target.scope != Scope::Project
+                    && repository::tracks(&self.project, &document.path);
                 let text = shared::files::read_text(&document.path, 1 << 20).ok().flatten();
-                !document.path.is_symlink() && text.as_ref() == Some(&document.text)
+                !is_teams && !document.path.is_symlink() && text.as_ref() == Some(&document.text)
             };
-            let documents = self
-                .documents(old)
-                .into_iter()
-                .filter(|one| !needed.contains(one) && is_unchanged(one));
+            let documents =
+                self.documents(old).into_iter().filter(|one| !needed.contains(one) && may_go(one));
             going.extend(documents.map(|one| (one.path, old.target.base.clone(), Role::Document)));
             let kept = extras::vendored(new);
             let binaries = extras::vendored(old).into_iter().filter(|one| !kept.contains(one));

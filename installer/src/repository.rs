@@ -13,6 +13,12 @@ pub fn ignores(project: &WorkTree, path: &Path) -> bool {
     path.strip_prefix(&project.root).ok().and_then(ignored).unwrap_or_default()
 }
 
+pub fn tracks(project: &WorkTree, path: &Path) -> bool {
+    let entry =
+        |relative| Repository::open(&project.root).ok()?.index().ok()?.get_path(relative, 0);
+    path.strip_prefix(&project.root).ok().and_then(entry).is_some()
+}
+
 /// The user's own symlinks are followed anywhere. One that came with a clone must not lead a
 /// write out of the work tree.
 pub fn ensure_no_escape(project: &WorkTree, path: &Path) -> Result<()> {

@@ -1,14 +1,13 @@
 //! The questions: agents, scope, a look at the history, gates. Flags answer them in advance.
 
-use std::collections::BTreeMap;
 use std::process;
 
 use anyhow::{Context, Result};
 use dialoguer::console::{Term, truncate_str};
 use dialoguer::theme::ColorfulTheme;
 use dialoguer::{Confirm, MultiSelect, Select};
-use hook_gates::pr_guidance;
 use hook_gates::report::{self, Table};
+use hook_gates::{history, pr_guidance};
 use shared::{VERSION, WorkTree};
 
 use crate::cli::Install;
@@ -98,8 +97,7 @@ fn offer_replay(project: &WorkTree) -> Result<()> {
     if !confirm("See what the gates would have stopped here in the last 30 days?")? {
         return Ok(());
     }
-    let blocks: BTreeMap<&str, usize> = BTreeMap::new();
-    let _ = project; // RECENT
+    let blocks = history::recent_blocks(&project.root);
     if blocks.values().all(|&count| count == 0) {
         report::line("  Nothing, or this project has no conversations from that time.\n");
         return Ok(());

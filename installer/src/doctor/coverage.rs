@@ -64,9 +64,13 @@ fn hindrance(layout: &Layout, entry: &Entry, handler: &Handler) -> Option<String
     let can_block =
         !matches!(entry.moment, Moment::Compaction | Moment::SessionStart | Moment::Notification);
     let is_gate = entry.run.names().iter().any(|name| hook_gates::gate(name).is_some());
+    let timeout = handler.content["timeout"].as_f64();
     match (found, entry.filter()) {
         _ if handler.content["async"] == true && can_block && is_gate => {
             Some("an `async` handler cannot answer".into())
+        }
+        _ if timeout.is_some_and(|timeout| timeout < layout.second.into()) => {
+            Some("its `timeout` is under a second".into())
         }
         (None, _) => None,
         _ if always => None,

@@ -1,89 +1,46 @@
-//! What switches a host's hooks off, or keeps it from running ours.
+//! What keeps a host from running entries that are sound in themselves.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::Value;
-use shared::files;
+use shared::WorkTree;
 use shared::host::Host;
 
 use super::{Findings, Loaded};
-use crate::client;
 use crate::layout::Layout;
-use crate::target::Scope;
+use crate::{client, switches};
 
-const MAX_FILE: u64 = 16 << 20;
-
-/// A host, a JSON pointer into its settings, and the value there that silences every hook.
-const OFF_SWITCHES: [(Host, &str, bool); 5] = [
-    (Host::Claude, "/disableAllHooks", true),
-    (Host::Claude, "/allowManagedHooksOnly", true),
-    (Host::Codex, "/features/hooks", false),
-    (Host::Gemini, "/hooksConfig/enabled", false),
-    (Host::Copilot, "/disableAllHooks", true),
-];
-
-const MANAGED_SETTINGS: &str = if cfg!(target_os = "macos") {
-    "/Library/Application Support/ClaudeCode/managed-settings.json"
-} else if cfg!(windows) {
-    "C:/Program Files/ClaudeCode/managed-settings.json"
-} else {
-    "/etc/claude-code/managed-settings.json"
-};
-
-pub fn check(layout: &Layout, files: &[&Loaded], findings: &mut Findings) {
-    let own = files
-        .iter()
-        .map(|file| (file.setup.target.settings.clone(), file.settings.content.clone()));
-    let others = files
-        .iter()
-        .flat_map(|file| other_files(file))
-        .filter_map(|path| Some((path.clone(), read(&path)?)));
-    let all: Vec<_> = own.chain(others).collect();
-    for (path, content) in &all {
-        for (_, key, off) in OFF_SWITCHES.iter().filter(|row| row.0 == layout.host) {
-            let applies = *key != "/allowManagedHooksOnly" || path == Path::new(MANAGED_SETTINGS);
-            if applies && content.pointer(key) == Some(&Value::Bool(*off)) {
-                let key = key[1..].replace('/', ".");
-                findings.problem(
-                    format_args!(
-                        "{} sets `{key}` to {off}, which switches hooks off.",
-                        path.display()
-                    ),
-                    format_args!("Remove `{key}`."),
-                );
-            }
-        }
+pub fn check(layout: &Layout, loaded: &[Loaded], project: &WorkTree, findings: &mut Findings) {
+    for switch in switches::off(layout, project) {
+        findings.problem(&switch, format_args!("Remove `{}`.", switch.key));
     }
-    for file in files {
-        check_version(file, findings);
-        if layout.host == Host::Codex && !is_approved(file, &all) {
-            let path = file.setup.target.settings.display();
-            findings.note(format_args!(
-                "Codex skips hooks in {path} until you approve them in /hooks."
-            ));
+    let configs = switches::configuration(layout, project);
+    for file in loaded.iter().filter(|file| file.setup.target.layout == layout) {
+        match layout.host {
+            Host::Claude => check_version(file, findings),
+            Host::Gemini => check_disabled(file, &configs, findings),
+            Host::Codex if !is_approved(file, &configs) => findings.note(format_args!(
+                "Codex skips hooks in {} until you approve them in /hooks.",
+                file.setup.target.settings.display()
+            )),
+            _ => {}
         }
     }
 }
 
-/// Where else a host's switches may be.
-fn other_files(file: &Loaded) -> Vec<PathBuf> {
-    let target = &file.setup.target;
-    let names: &[&str] = match (target.layout.host, target.scope) {
-        (Host::Claude, Scope::User) => &[MANAGED_SETTINGS],
-        (Host::Codex, _) => &["config.toml"],
-        (Host::Copilot, Scope::User) => &["config.json", "settings.json"],
-        (Host::Copilot, _) => &["copilot/settings.json", "copilot/settings.local.json"],
-        _ => &[],
-    };
-    names.iter().map(|name| target.folder.join(name)).collect()
-}
-
-fn read(path: &Path) -> Option<Value> {
-    let text = files::read_text(path, MAX_FILE).ok()??;
-    if path.ends_with("config.toml") {
-        toml::from_str(&text).ok()
-    } else {
-        jsonc_parser::parse_to_serde_value(&text, &Default::default()).ok()
+/// Gemini lists the hooks that are switched off one by one, by their command.
+fn check_disabled(file: &Loaded, configs: &[(PathBuf, Value)], findings: &mut Findings) {
+    for (path, config) in configs {
+        let disabled = config["hooksConfig"]["disabled"].as_array();
+        let is_disabled = |command| disabled.is_some_and(|all| all.contains(command));
+        for (handler, _) in
+            file.settings.ours().filter(|(one, _)| is_disabled(&one.content["command"]))
+        {
+            findings.problem(
+                format_args!("{}: this hook is switched off.", file.place(handler)),
+                format_args!("Remove it from `hooksConfig.disabled` in {}.", path.display()),
+            );
+        }
     }
 }
 

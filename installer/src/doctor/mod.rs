@@ -60,9 +60,7 @@ pub fn run(hosts: &[&'static Layout], project: &WorkTree) -> Result<ExitCode> {
         examine(file, &folder, project, &mut findings)?;
     }
     for layout in LAYOUTS.into_iter().filter(|layout| is_checked(layout)) {
-        let files: Vec<_> =
-            loaded.iter().filter(|file| file.setup.target.layout == layout).collect();
-        host::check(layout, &files, &mut findings);
+        host::check(layout, &loaded, project, &mut findings);
     }
     overlap::check(&loaded, &mut findings);
     project::check(project, &loaded, &mut findings);

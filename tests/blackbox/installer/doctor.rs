@@ -74,6 +74,7 @@ fn a_matcher_or_filter_that_hides_commands_is_found_and_mendable() {
         ("Bash(*gh*)", "Bash(gh pr create*)", "Bash(gh pr create*)"),
         ("Bash(*sh*)", "Bash(*gh*)", "Bash(*sh*)"),
         ("\"timeout\": 30", "\"async\": true", "`async`"),
+        ("\"timeout\": 30", "\"timeout\": 0.01", "under a second"),
         ("\"PreToolUse\"", "\"PostToolUse\"", "has no PreToolUse handler"),
     ] {
         let sandbox = Sandbox::new();
@@ -129,6 +130,16 @@ fn what_switches_gates_off_from_elsewhere_is_found() {
         doctor(&sandbox).assert_fails(cause);
         assert_eq!(sandbox.read(file), content, "the doctor repairs nothing");
     }
+}
+
+#[test]
+fn a_hook_that_gemini_lists_as_disabled_is_found() {
+    let sandbox = Sandbox::new();
+    install(&sandbox, "--host gemini --scope project --gates block-spin-wait");
+    let (_, ours) = &handlers(&read_json(&sandbox, ".gemini/settings.json"), "BeforeTool")[0];
+    let disabled = json!({ "hooksConfig": { "disabled": [ours["command"]] } });
+    sandbox.write(sandbox.home().join(".gemini/settings.json"), disabled.to_string());
+    doctor(&sandbox).assert_fails("`hooksConfig.disabled`");
 }
 
 #[test]

@@ -164,6 +164,13 @@ fn an_old_client_gets_no_event_that_it_does_not_know() {
 }
 
 #[test]
+fn an_install_says_when_hooks_are_switched_off() {
+    let sandbox = Sandbox::new();
+    sandbox.write(PROJECT_SETTINGS, r#"{"disableAllHooks":true}"#);
+    assert!(install(&sandbox, "--gates block-spin-wait").contains("switches hooks off"));
+}
+
+#[test]
 fn a_wrong_request_names_what_to_do_and_writes_nothing() {
     let sandbox = Sandbox::new();
     for (arguments, advice) in [

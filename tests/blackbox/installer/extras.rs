@@ -34,7 +34,7 @@ fn a_file_stays_while_another_scope_needs_it() {
 fn a_project_without_guidelines_is_told_and_can_have_a_starter() {
     let sandbox = Sandbox::new();
     assert!(!install(&sandbox, "--gates pr-guidance-gate --starter").contains(GUIDELINES));
-    sandbox.sh("rm -r docs");
+    sandbox.sh("git rm -qr docs");
     assert!(install(&sandbox, "--gates pr-guidance-gate").contains("has no docs/pull-requests.md"));
     assert!(!sandbox.path(GUIDELINES).exists());
 
@@ -42,4 +42,9 @@ fn a_project_without_guidelines_is_told_and_can_have_a_starter() {
     sandbox.before("pr-guidance-gate", "gh pr create").assert_blocks("tied to the hash");
     install(&sandbox, "uninstall");
     assert!(!sandbox.path(GUIDELINES).exists());
+
+    install(&sandbox, "--gates pr-guidance-gate --starter");
+    sandbox.commit();
+    install(&sandbox, "uninstall");
+    assert!(sandbox.path(GUIDELINES).exists(), "once it is checked in, it is the team's");
 }
