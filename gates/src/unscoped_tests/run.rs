@@ -64,7 +64,7 @@ impl Run {
             };
             runner.read(args, invocation)
         });
-        let mut built_in = table::RUNNERS.iter().filter(|runner| runner.is_started_by(program));
+        let mut built_in = table::runners().filter(|runner| runner.is_started_by(program));
         own.or_else(|| built_in.find_map(|runner| runner.read(args, invocation)))
     }
 

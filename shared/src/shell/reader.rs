@@ -1,7 +1,7 @@
 //! What the dialects share while they walk a command line: its state, its limits and the result.
 
 use std::collections::BTreeMap;
-use std::mem::{replace, take};
+use std::mem::take;
 use std::rc::Rc;
 
 use super::builtins::printed;
@@ -143,7 +143,7 @@ impl<'a> Reader<'a> {
             return Some(Ok(()));
         }
         let first = self.script.invocations.len();
-        let parameters = replace(&mut self.state.parameters, Some(args.into()));
+        let parameters = self.state.parameters.replace(args.into());
         self.calls.push((name.to_owned(), false));
         let result = function(self, setting);
         self.state.parameters = parameters;
