@@ -5,6 +5,8 @@ mod entries;
 mod extras;
 mod files;
 mod teams;
+#[cfg(target_os = "linux")]
+mod wizard;
 
 use std::path::PathBuf;
 
