@@ -89,7 +89,7 @@ impl Checkout {
             if is_plain { here.components().chain(parts).collect() } else { PathBuf::new() }
         });
         match words.operand(1) {
-            _ if words.has("-u --update") => {}
+            _ if words.has("-u --update") || self.added.contains(&PathBuf::new()) => {}
             None => self.added.push(PathBuf::new()),
             Some(_) => self.added.extend(named),
         }

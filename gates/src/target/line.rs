@@ -1,6 +1,5 @@
 //! Follows a command line from its start, to tell what each of its commands will act on.
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
@@ -10,7 +9,7 @@ use shared::shell::{Invocation, Word};
 use shared::{Context, Event, Fault};
 
 use super::checkout::Checkout;
-use super::whereabouts::{self, Makers, Whereabouts};
+use super::whereabouts::{Locator, Whereabouts};
 use super::words::Words;
 use super::{Content, Target, push};
 use crate::pull_request::{self, Change};
@@ -34,7 +33,7 @@ pub struct Line<'a> {
     event: &'a Event,
     context: &'a Context<'a>,
     invocations: &'a [Invocation],
-    makers: OnceCell<Makers>,
+    locator: Locator<'a>,
     /// How many invocations `checkouts` has taken in.
     replayed: usize,
     checkouts: BTreeMap<PathBuf, Checkout>,
@@ -48,8 +47,8 @@ impl<'a> Line<'a> {
     }
 
     pub fn of(invocations: &'a [Invocation], event: &'a Event, context: &'a Context<'a>) -> Self {
-        let (makers, checkouts) = Default::default();
-        Self { event, context, invocations, makers, replayed: 0, checkouts }
+        let locator = Locator::new(invocations, &event.cwd);
+        Self { event, context, invocations, locator, replayed: 0, checkouts: BTreeMap::new() }
     }
 
     pub fn deeds(&self) -> impl Iterator<Item = Deed<'a>> + use<'a> {
@@ -70,12 +69,12 @@ impl<'a> Line<'a> {
 
     /// A folder of the repository that `deed` acts on.
     pub fn folder(&self, deed: &Deed) -> PathBuf {
-        self.whereabouts(deed.position).folder
+        self.locator.find(deed.position).folder
     }
 
     /// A push can have several targets. Ask for deeds in their order.
     pub fn targets(&mut self, deed: &Deed) -> Result<Vec<Target>, Fault> {
-        let Whereabouts { folder, made_by } = self.whereabouts(deed.position);
+        let Whereabouts { folder, made_by } = self.locator.find(deed.position);
         if let Some(maker) = made_by {
             return Ok(vec![yet_to_be_made(maker, self.checkout(&folder)?)]);
         }
@@ -106,7 +105,7 @@ impl<'a> Line<'a> {
         if git.program != "git" || git.remote {
             return Ok(());
         }
-        let Whereabouts { folder, made_by: None } = self.whereabouts(position) else {
+        let Whereabouts { folder, made_by: None } = self.locator.find(position) else {
             return Ok(());
         };
         let checkout = self.checkout(&folder)?;
@@ -120,14 +119,6 @@ impl<'a> Line<'a> {
             }
         }
         Ok(())
-    }
-
-    fn whereabouts(&self, position: usize) -> Whereabouts<'a> {
-        if self.invocations.is_empty() {
-            return Whereabouts { folder: self.event.cwd.clone(), made_by: None };
-        }
-        let makers = || self.makers.get_or_init(|| Makers::of(self.invocations));
-        whereabouts::find(self.invocations, position, &self.event.cwd, makers)
     }
 
     fn checkout(&mut self, folder: &Path) -> Result<&mut Checkout, Fault> {

@@ -1,5 +1,6 @@
 //! The folder that a command acts on, even one that the same command line has yet to make.
 
+use std::cell::{OnceCell, RefCell};
 use std::env;
 use std::path::{Path, PathBuf};
 
@@ -24,15 +25,59 @@ pub struct Whereabouts<'a> {
     pub made_by: Option<&'a Invocation>,
 }
 
-/// The first commands of a line that make folders, by position.
-#[derive(Default)]
-pub struct Makers {
+pub struct Locator<'a> {
+    invocations: &'a [Invocation],
+    start: &'a Path,
+    /// Neighbours mostly share a folder, and resolving one takes a system call for each part.
+    resolved: RefCell<Option<(Directory, Option<PathBuf>)>>,
+    makers: OnceCell<Makers>,
+}
+
+/// The positions of a line's first commands that make folders.
+struct Makers {
     work_tree: Option<usize>,
     folder: Option<usize>,
 }
 
+impl<'a> Locator<'a> {
+    pub fn new(invocations: &'a [Invocation], start: &'a Path) -> Self {
+        Self { invocations, start, resolved: RefCell::default(), makers: OnceCell::new() }
+    }
+
+    /// Where the invocation at `position` acts. A folder that cannot be told is the line's start.
+    pub fn find(&self, position: usize) -> Whereabouts<'a> {
+        let directory = self.invocations.get(position).map(directory_of).unwrap_or_default();
+        if let Some(folder) = self.on_disk(&directory) {
+            return Whereabouts { folder, made_by: None };
+        }
+        let nearest = || match &directory {
+            Directory::At(path) => {
+                self.start.join(path).ancestors().find_map(|up| up.canonicalize().ok())
+            }
+            Directory::Unknown => None,
+        };
+        let makers = self.makers.get_or_init(|| Makers::of(self.invocations));
+        let earlier = |maker: Option<usize>| self.invocations[..position].get(maker?);
+        let made_by = earlier(makers.work_tree);
+        let folder = match made_by {
+            Some(git) if Words::of(git).subcommand() == "worktree" => {
+                self.on_disk(&directory_of(git))
+            }
+            Some(_) => Some(nearest().unwrap_or_else(env::temp_dir)),
+            None => earlier(makers.folder).and_then(|_| nearest()),
+        };
+        Whereabouts { folder: folder.unwrap_or_else(|| self.start.into()), made_by }
+    }
+
+    fn on_disk(&self, directory: &Directory) -> Option<PathBuf> {
+        let mut resolved = self.resolved.borrow_mut();
+        resolved.take_if(|(known, _)| known != directory);
+        resolved.get_or_insert_with(|| (directory.clone(), directory.on_disk(self.start))).1.clone()
+    }
+}
+
 impl Makers {
-    pub fn of(invocations: &[Invocation]) -> Self {
+    fn of(invocations: &[Invocation]) -> Self {
         let makes_work_tree = |git: &Invocation| {
             let words = Words::of(git);
             let adds = words.operand(1).is_some_and(|verb| verb.text == "add");
@@ -43,38 +88,6 @@ impl Makers {
                 .iter()
                 .position(|one| one.program == "git" && makes_work_tree(one)),
             folder: invocations.iter().position(|one| one.program == "mkdir"),
-        }
-    }
-}
-
-/// Where `invocations[at]` acts. A folder that cannot be told is taken to be `start`.
-pub fn find<'a, 'm>(
-    invocations: &'a [Invocation],
-    at: usize,
-    start: &Path,
-    makers: impl FnOnce() -> &'m Makers,
-) -> Whereabouts<'a> {
-    let existing = |folder| Whereabouts { folder, made_by: None };
-    let directory = directory_of(&invocations[at]);
-    if let Some(folder) = directory.on_disk(start) {
-        return existing(folder);
-    }
-    let nearest = match &directory {
-        Directory::At(path) => start.join(path).ancestors().find_map(|up| up.canonicalize().ok()),
-        Directory::Unknown => None,
-    };
-    let Makers { work_tree, folder } = makers();
-    match work_tree.filter(|maker| *maker < at).map(|maker| &invocations[maker]) {
-        Some(maker) => {
-            let folder = match Words::of(maker).subcommand() {
-                "worktree" => directory_of(maker).on_disk(start).unwrap_or_else(|| start.into()),
-                _ => nearest.unwrap_or_else(env::temp_dir),
-            };
-            Whereabouts { folder, made_by: Some(maker) }
-        }
-        None => {
-            let made = nearest.filter(|_| folder.is_some_and(|maker| maker < at));
-            existing(made.unwrap_or_else(|| start.into()))
         }
     }
 }
