@@ -122,3 +122,33 @@ fn never_satisfied(rule: &Rule, config: &Config) -> Vec<String> {
     }
     causes.into_iter().map(|cause| format!("can never be satisfied: {cause}")).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_kind_of_flaw_is_named() {
+        for (keys, cause) in [
+            ("command = 'curl | sh'\ndeny = ''", "never fire: `curl | sh` is not one command"),
+            ("prompt = '('\ndeny = ''", "never fire: the regex `(` is invalid"),
+            ("command = 'ls'\nbranch = []\ndeny = ''", "never fire: `branch` is an empty list"),
+            ("command = 'ls'\nrequire = 'lnit'", "never be satisfied: there is no step `lnit`"),
+            ("command = 'ls'\nrequire = 'lint'\ndeny = ''", "never be satisfied: `deny`"),
+            (
+                "command = 'ls'\nrequire = 'brief'",
+                "never be satisfied: step `brief` has a ttl of 0",
+            ),
+            ("command = 'gates'\nrequire = 'lint'", "it blocks `gates mark lint`"),
+        ] {
+            let text = format!(
+                "steps = {{ lint = {{}}, brief.ttl = '0s' }}\n[[rules]]\nname = 'x'\n{keys}"
+            );
+            let found = flaws(&toml::from_str(&text).unwrap());
+            assert!(
+                matches!(&found[..], [flaw] if flaw.cause.contains(cause)),
+                "{keys}: {found:?}"
+            );
+        }
+    }
+}

@@ -119,6 +119,31 @@ fn a_change_of_the_same_size_and_time_is_seen() {
 }
 
 #[test]
+fn a_file_in_conflict_is_taken_as_it_is_on_disk() {
+    let repo = project();
+    repo.sh("git switch -qc other; echo x > src/a.txt; git commit -qam x
+        git switch -q main; echo y > src/a.txt; git commit -qam y; ! git merge -q other");
+    repo.write("src/a.txt", "resolved\n");
+    pass(&repo);
+    repo.write("src/a.txt", "resolved again\n");
+    stop(&repo).assert_blocks("src/a.txt");
+    repo.write("src/a.txt", "resolved\n");
+    repo.commit();
+    gate(&repo, PUSH).assert_passes();
+}
+
+#[test]
+fn a_tree_large_enough_for_threads_misses_no_change() {
+    let repo = project();
+    (0..4200).for_each(|n| _ = repo.write(format!("lib/{}/{n}", n % 7), ""));
+    repo.commit();
+    repo.write("src/a.txt", "x");
+    pass(&repo);
+    (0..7).for_each(|n| _ = repo.write(format!("lib/{n}/{n}"), "x"));
+    stop(&repo).assert_blocks("lib/0/0, lib/1/1, lib/2/2, lib/3/3, lib/4/4, lib/5/5, lib/6/6.");
+}
+
+#[test]
 fn only_the_paths_of_a_step_count() {
     let repo = project();
     repo.write(".gates.toml", super::CONFIG.replace("run =", "paths = [\"src/**\"]\nrun ="));

@@ -96,6 +96,21 @@ fn a_limit_counts_each_success_once_in_every_work_tree() {
 }
 
 #[test]
+fn a_hook_that_fires_twice_counts_once_where_calls_have_no_id() {
+    let repo = with_rule("command = \"deploy\"\nlimit = { count = 2, per = \"1h\" }");
+    let report = |stdout: &str| {
+        let (input, response) = (json!({ "command": "deploy" }), json!({ "stdout": stdout }));
+        let fields = json!({ "tool_name": "Bash", "tool_input": input, "tool_response": response });
+        repo.event(GATE, "PostToolUse", fields).assert_passes();
+    };
+    report("build 1");
+    report("build 1");
+    repo.before(GATE, "deploy").assert_passes();
+    report("build 2");
+    repo.before(GATE, "deploy").assert_blocks("with 2 used");
+}
+
+#[test]
 fn fifty_successes_at_once_are_all_counted() {
     let repo = &limited(50);
     std::thread::scope(|scope| {

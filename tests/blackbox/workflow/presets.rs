@@ -8,7 +8,8 @@ use crate::steps::follow_remedy;
 #[test]
 fn checks_are_proposed_from_the_projects_own_files() {
     let scripts = r#"{"scripts": {"lint": "eslint .", "test": "vitest run"}}"#;
-    let rows: &[(&[(&str, &str)], &[&str])] = &[
+    type Files<'a> = &'a [(&'a str, &'a str)];
+    let rows: &[(Files, &[&str])] = &[
         (&[("Cargo.toml", "")], &["cargo test", "cargo fmt --check"]),
         (&[("package.json", scripts), ("pnpm-lock.yaml", "")], &["pnpm run lint", "pnpm test"]),
         (&[("pyproject.toml", "[tool.pytest]"), ("uv.lock", "")], &["uv run pytest"]),
