@@ -46,6 +46,8 @@ fn after_follows_only_a_success() {
     for command in ["git push 2>&1 | tail", "git push || true", "git push; ls", "! git push"] {
         repo.after(GATE, command, rejected).assert_passes();
     }
+    let (input, output) = (json!({ "command": "git push; ls" }), json!({ "stdout": rejected }));
+    repo.after_tool(GATE, "PowerShell", input, output).assert_passes();
     for command in ["git push --dry-run", "git push &", "echo git push"] {
         repo.after(GATE, command, pushed).assert_passes();
     }

@@ -23,7 +23,10 @@ pub fn walk(reader: &mut Reader, text: &str, setting: &Setting) -> Step {
 }
 
 fn block(reader: &mut Reader, statements: &[Statement], setting: &Setting) -> Step {
-    statements.iter().try_for_each(|each| statement(reader, each, setting).map(drop))
+    let Some((last, earlier)) = statements.split_last() else { return Ok(()) };
+    let unheeded = setting.unheeded();
+    earlier.iter().try_for_each(|each| statement(reader, each, &unheeded).map(drop))?;
+    statement(reader, last, setting).map(drop)
 }
 
 /// Walks a statement, and returns its value if that is known.
