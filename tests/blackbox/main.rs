@@ -6,6 +6,7 @@ mod audit;
 mod bad_input;
 mod cases;
 mod config;
+mod explain;
 mod hosts;
 mod install_script;
 #[cfg(unix)]

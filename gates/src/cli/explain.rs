@@ -14,6 +14,7 @@ use shared::{Context, Environment, Event, Gate, text};
 
 use crate::GATES;
 use crate::report::{self, BAD, DOUBTFUL, GOOD, PLAIN, Table, cell, styled};
+use crate::sweep::{self, Ending, Judge};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -54,6 +55,8 @@ struct Explanation {
     /// Why the shell reader gave up.
     unreadable: Option<String>,
     gates: BTreeMap<&'static str, Opinion>,
+    /// How a final message ends.
+    classifier: Option<Ending>,
     config: Vec<Setting>,
     config_error: Option<String>,
 }
@@ -88,6 +91,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         invocations: invocations.map(Found::from).collect(),
         unreadable: context.script().err().map(|unreadable| unreadable.0.clone()),
         gates: GATES.iter().map(|gate| (gate.about.name, opinion(gate, &context))).collect(),
+        classifier: args.stop.as_ref().and_then(|said| sweep::ending(said, &context).ok()),
         config: config::settings(&context.work_tree_at(&event.cwd)),
         config_error: context.config_at(&event.cwd).err().map(|fault| fault.to_string()),
     };
@@ -137,6 +141,7 @@ impl Explanation {
     fn print(&self) {
         self.print_verdicts();
         self.print_invocations();
+        self.classifier.iter().for_each(print_ending);
         self.print_config();
         for (name, opinion) in &self.gates {
             for (reader, said) in [("agent", &opinion.reason), ("user", &opinion.notice)] {
@@ -199,4 +204,17 @@ impl Explanation {
         }
         table.print();
     }
+}
+
+fn print_ending(Ending { label, score, sentence, decided_by }: &Ending) {
+    let judge = match decided_by {
+        Judge::UserPattern => "your pattern",
+        Judge::Pattern => "a pattern",
+        Judge::Model => "the model",
+        Judge::ExternalClassifier => "your classifier",
+    };
+    report::heading("Classifier");
+    let mut table = Table::new(["label", "score", "decided by", "sentence"]);
+    table.row([label.into(), format!("{score:.2}").into(), judge.into(), sentence.into()]);
+    table.print();
 }

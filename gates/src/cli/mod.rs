@@ -8,6 +8,7 @@ mod stats;
 mod status;
 mod steps;
 mod surface;
+mod test;
 
 use std::process::ExitCode;
 
@@ -36,6 +37,8 @@ enum Cli {
     Reset(steps::Reset),
     /// Show how each gate judges a command or a final message
     Explain(explain::Args),
+    /// Run the cases of the gates and of your rules under this configuration
+    Test(test::Args),
     /// Show what the gates have blocked in past conversations
     Stats(history::Args),
     /// Show what the gates would have blocked in past conversations, installed or not
@@ -51,6 +54,7 @@ pub fn main() -> ExitCode {
         Cli::Status(args) => status::run(&args),
         Cli::Reset(args) => steps::reset(&args),
         Cli::Explain(args) => explain::run(&args),
+        Cli::Test(args) => test::run(&args),
         Cli::Stats(args) => stats::run(&args),
         Cli::Replay(args) => replay::run(&args),
     })

@@ -86,21 +86,13 @@ macro_rules! gate_tables {
 
 gate_tables! {
     "block-spin-wait" => spin_wait: ModeOnly,
-
     "block-unscoped-tests" => unscoped_tests: test_runners::UnscopedTestsOptions,
-
     "pr-guidance-gate" => pr_guidance: pull_requests::GuidanceOptions,
-
     "pr-review-gate" => pr_review: ModeOnly,
-
     "require-outstanding-sweep" => sweep: SweepOptions,
-
     "rfc-gate" => rfc: RfcOptions,
-
     "context-gate" => context: ModeOnly,
-
     "workflow-gate" => workflow: ModeOnly,
-
     "context-bundle-capture" => audit: AuditOptions,
 }
 
