@@ -75,6 +75,7 @@ fn a_folder_that_is_not_shown_to_be_a_sub_package_is_no_scope() {
         "(cd packages/web); npm test",
         "cd packages/web && cd ../.. && npm test",
         "cd packages/web && pnpm -r test",
+        "cd src && npx jest ..",
         "cd packages/web && npx jest ../..",
         "ssh build 'cd packages/web && npm test'",
         &format!("npx jest '{}'", sandbox.cwd().display()),

@@ -5,7 +5,7 @@ use shared::shell::{Invocation, Word};
 use super::table::ANY_RUNNER;
 
 /// Paths that stand for the folder itself or all below it.
-const EVERY_PATH: &[&str] = &["", ".", "..", "...", "all", "$PWD", "${PWD}", "$(pwd)", "`pwd`"];
+const EVERY_PATH: &[&str] = &["", ".", "...", "all", "$PWD", "${PWD}", "$(pwd)", "`pwd`"];
 const EVERY_NAME: &[&str] = &[
     "",
     ".",

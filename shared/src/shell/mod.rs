@@ -62,9 +62,14 @@ pub fn read(
     if command.len() > MAX_COMMAND {
         return Err(Unreadable(format!("it is longer than {} MiB", MAX_COMMAND >> 20)));
     }
-    let words = || command.split([' ', '\t', '\n', ';', '&', '|']).filter(|word| !word.is_empty());
-    if command.len() > MAX_WORDS && words().count() > MAX_WORDS {
+    if command.len() > MAX_WORDS && word_count(command) > MAX_WORDS {
         return Err(Unreadable(format!("it has more than {MAX_WORDS} words")));
     }
     reader::Reader::read(command, dialect, wrappers)
+}
+
+/// A substitution or subshell holds a list of its own, so its opener counts twice.
+fn word_count(command: &str) -> usize {
+    let words = command.split([' ', '\t', '\n', ';', '&', '|']).filter(|word| !word.is_empty());
+    words.count() + command.matches('`').count() + 2 * command.matches('(').count()
 }

@@ -34,7 +34,7 @@ pub static RUNNERS: &[Runner] = &[
         programs: "mise",
         modes: "run r",
         tasks: Some(Tasks { arguments: Some(&ANY_RUNNER), ..TASKS }),
-        idle: "-n --dry-run tasks task t help install use watch",
+        idle: "-n --dry-run tasks task t help install use watch ls which where set unset",
         folder_flags: "-C --cd",
         value_flags: "-E -j -o -s -t --env --jobs --output --shell --tool",
         manifests: "mise.toml .mise.toml",

@@ -45,6 +45,7 @@ fn a_huge_command_is_refused() {
     for dialect in DIALECTS {
         assert_refused(&"a".repeat(5 << 20), dialect, "longer than 1 MiB");
         assert_refused(&"a;".repeat(500_000), dialect, "words");
+        assert_refused(&"`a`".repeat(300_000), dialect, "words");
     }
 }
 
@@ -63,6 +64,6 @@ fn a_long_chain_is_read_to_its_end() {
 
 #[test]
 fn a_long_document_is_read() {
-    let command = format!("cat <<'END'\n{}END\nlast", "{ \"é\": [$(a), `b`] }\n".repeat(40_000));
+    let command = format!("cat <<'END'\n{}END\nlast", "{ \"é\": [$(a), `b`] }\n".repeat(25_000));
     assert_eq!(outline(&posix(&command)), "cat; last");
 }
