@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::reader::is_our_refusal;
 use super::{Answer, Reply};
 use crate::event::{Call, Command, Kind, PullRequestAction, PullRequestTool, Status};
 use crate::json::Object;
@@ -176,17 +177,17 @@ pub fn event_name(kind: &Kind) -> &'static str {
 /// How Claude Code and Copilot start the news of a background task.
 const NOTIFICATIONS: [&str; 2] = ["<task-notification>", "<system_notification>"];
 
+/// Hosts send notifications through the prompt event too, and Gemini and Copilot a refused stop.
+pub fn prompt(text: String) -> Kind {
+    let is_notification = NOTIFICATIONS.iter().any(|tag| text.trim_start().starts_with(tag));
+    if is_notification || is_our_refusal(&text) { Kind::Other } else { Kind::Prompt(text) }
+}
+
 /// The events around a conversation, under Claude Code's names.
 pub fn lifecycle(event: &str, payload: &Object) -> Kind {
     let text = |key| payload.text(key).unwrap_or_default();
     match event {
-        "UserPromptSubmit" => match text("prompt") {
-            // The end of a background task arrives as a prompt that nobody typed.
-            prompt if NOTIFICATIONS.iter().any(|tag| prompt.trim_start().starts_with(tag)) => {
-                Kind::Other
-            }
-            prompt => Kind::Prompt(prompt),
-        },
+        "UserPromptSubmit" => prompt(text("prompt")),
         "TaskCompleted" => Kind::TaskCompleted(text("task_subject")),
         "PreCompact" => Kind::Compaction,
         "SessionStart" if payload.is("source", "compact") => Kind::Compaction,

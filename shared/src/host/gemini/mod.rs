@@ -66,7 +66,7 @@ fn decode(payload: &Object) -> Kind {
             retry: payload.flag("stop_hook_active"),
             background_work: false,
         }),
-        "BeforeAgent" => Kind::Prompt(text("prompt")),
+        "BeforeAgent" => wire::prompt(text("prompt")),
         // With the trigger "auto" it fires before every request, whether or not it will compress.
         "PreCompress" if payload.is("trigger", "manual") => Kind::Compaction,
         other => wire::lifecycle(other, payload),
