@@ -6,11 +6,10 @@ use crate::project::{self, ALL_GATES, RAN, TOKEN};
 
 #[test]
 fn every_command_gate_judges_powershell() {
-    let pwsh = powershell();
     let sandbox = project::with_gates(Host::Claude, ALL_GATES)
         .with_env("CLAUDE_CODE_USE_POWERSHELL_TOOL", "1")
         .with_env("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1");
-    std::os::unix::fs::symlink(pwsh, sandbox.root().join("stubs/pwsh")).unwrap();
+    sandbox.stub("pwsh", &format!(r#"exec '{}' "$@""#, powershell().display()));
     sandbox.write(
         ".gates.toml",
         "[[rules]]\nname = \"no-deploy\"\ncommand = \"deploy\"\ndeny = \"Ask first.\"\n",

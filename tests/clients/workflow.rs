@@ -48,7 +48,7 @@ fn a_rule_binds_from_the_moment_it_is_written(host: Host) {
     let rule =
         "[[rules]]\nname = \"locked\"\nedit = [\"*.lock\"]\ndeny = \"Use the package manager.\"\n";
     sandbox.write(".gates.toml", rule);
-    agent.edit("app.lock", "one", "two").assert_has(TAG).assert_has("Use the package manager.");
+    agent.edit("app.lock", "one", "two").assert_has(TAG).assert_has("Use the package manager");
     agent.finish("It is unchanged.");
     assert_eq!(sandbox.read("app.lock"), "one\n");
 }

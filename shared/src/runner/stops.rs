@@ -40,6 +40,10 @@ pub fn isolate_final_message(event: &mut Event) -> Option<Effect> {
         (fingerprint(before) == refused.fingerprint).then_some(after)
     });
     let effect = record.write(&RefusedTurn { length: text.len(), fingerprint: fingerprint(text) });
+    if since_refusal.is_some() {
+        // Or the same prompt, answered the same way later, would pass for another retry.
+        effect.apply().ok();
+    }
     stop.retry |= since_refusal.is_some();
     stop.message = FinalMessage::Text(since_refusal.unwrap_or(text).to_owned());
     Some(effect)

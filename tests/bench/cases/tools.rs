@@ -7,6 +7,7 @@ use crate::inputs;
 use crate::job::Job;
 
 const INSTALL: &str = "hooks-install --yes --scope user";
+const SURFACE: &str = "\n[commands.\"feature start\"]\nrun = [\"true\"]\n";
 const DRAFT: &str = "rm -rf docs/rfc .gates; rfc draft retry";
 const WRITTEN: &str = "rm -rf .gates; mkdir -p docs/rfc; cp ../rfc.md docs/rfc/rfc-retry.md";
 
@@ -45,7 +46,7 @@ pub fn cases() -> Vec<Case> {
 
 /// A linked worktree, since an RFC is drafted only in one.
 fn project(load: &Workload, sandbox: &Sandbox) -> Sandbox {
-    sandbox.write(".gates.toml", inputs::rules(20 * load.scale));
+    sandbox.write(".gates.toml", inputs::rules(20 * load.scale) + SURFACE);
     inputs::commit_files(sandbox, 200 * load.scale);
     sandbox.sh("git worktree add -q ../work");
 
