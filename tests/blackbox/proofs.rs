@@ -141,6 +141,21 @@ fn proofs_are_checked_in_what_codex_and_gemini_write() {
 }
 
 #[test]
+fn a_fork_of_codexs_has_the_words_of_its_parent() {
+    let sandbox = Sandbox::without_repo();
+    let parent = sandbox.read(fixture("transcripts/codex.jsonl"));
+    sandbox.write(sandbox.home().join(".codex/sessions/2027/rollout-parent.jsonl"), parent);
+    let meta = json!({ "id": "fork", "history_base": { "thread_id": "parent" } });
+    sandbox.write(
+        sandbox.transcript(),
+        json!({ "type": "session_meta", "payload": meta }).to_string(),
+    );
+    let claim = |words| claim_with(&sandbox, "QUOTE", words, json!({ "turn_id": "1" }));
+    claim("Second prompt here").assert_passes();
+    claim(WORDS).assert_blocks(UNTYPED);
+}
+
+#[test]
 fn copilot_records_any_hooks_refusal_as_a_message_of_the_users() {
     let sandbox = Sandbox::without_repo();
     let refusal =

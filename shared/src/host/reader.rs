@@ -19,7 +19,7 @@ pub(crate) struct Reader {
     /// The directory of a conversation whose records do not name it.
     pub directory: fn(file: &Path) -> Option<PathBuf>,
     /// The folder with the transcripts of a conversation's subagents.
-    pub subagents: fn(file: &Path) -> Option<PathBuf>,
+    pub subagents: fn(file: &Path, session: &str) -> Option<PathBuf>,
     /// The tools whose result is another model's words.
     pub delegating_tools: &'static [&'static str],
 }

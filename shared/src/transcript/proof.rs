@@ -11,6 +11,8 @@ pub const MIN_QUOTE: usize = 12;
 const LATEST: usize = 3;
 /// How far before a record its cause is looked for: a result's call, or a hook's refusal.
 const NEARBY: u64 = 256 << 10;
+/// How many files one conversation may be spread over.
+const MAX_FORKS: usize = 16;
 /// After so many outputs that only repeat the agent, the search gives up.
 const MAX_ECHOES: usize = 50;
 
@@ -47,21 +49,11 @@ pub fn check_quote(words: &str, reach: Reach, event: &Event) -> Result<Quote, Fa
         return Ok(Quote::TooShort);
     }
     let (transcript, phrase) = (Transcript::of(event)?, phrase_of(words));
-    let (filter, mut left) = match reach {
-        Reach::Conversation => (Some(&phrase), usize::MAX),
-        Reach::LatestMessages => (None, LATEST),
-    };
-    for record in transcript.newest_first(transcript.span.clone(), Topic::HumanWords, filter) {
-        let record = record?;
-        for entry in &record.entries {
-            let Entry::Human(typed) = entry else { continue };
-            if phrase.is_in(typed) && transcript.is_from_human(&record, typed)? {
-                return Ok(Quote::Typed);
-            }
-            left -= 1;
-            if left == 0 {
-                return Ok(Quote::NotFound);
-            }
+    for part in
+        transcript.with_forebears().take(if reach == Reach::Conversation { MAX_FORKS } else { 1 })
+    {
+        if part.has_quote(&phrase, reach)? {
+            return Ok(Quote::Typed);
         }
     }
     Ok(Quote::NotFound)
@@ -70,15 +62,15 @@ pub fn check_quote(words: &str, reach: Reach, event: &Event) -> Result<Quote, Fa
 /// Whether a tool printed `words` in the conversation that led up to `event`, subagents included.
 pub fn check_evidence(words: &str, event: &Event) -> Result<Evidence, Fault> {
     let (transcript, phrase) = (Transcript::of(event)?, phrase_of(words));
-    let mut best = transcript.evidence(&phrase)?;
-    let subagents = (transcript.reader().subagents)(&transcript.path);
-    for file in subagents.iter().flat_map(|folder| files_under(folder)) {
-        if best == Evidence::Printed {
-            break;
-        }
-        match Transcript::open(&file, event.host).and_then(|other| other.evidence(&phrase)) {
-            Ok(Evidence::NotFound) | Err(_) => {}
-            Ok(found) => best = found,
+    let folder = (transcript.reader().subagents)(&transcript.path, &event.session.id);
+    let files = folder.iter().flat_map(|folder| files_under(folder));
+    let subagents = files.filter_map(|file| Transcript::open(&file, event.host).ok());
+    let mut best = Evidence::NotFound;
+    for part in transcript.with_forebears().take(MAX_FORKS).chain(subagents) {
+        match part.evidence(&phrase)? {
+            Evidence::Printed => return Ok(Evidence::Printed),
+            Evidence::Echoed => best = Evidence::Echoed,
+            Evidence::NotFound => {}
         }
     }
     Ok(best)
@@ -90,6 +82,37 @@ fn phrase_of(words: &str) -> Phrase {
 }
 
 impl Transcript {
+    /// This file, then those that it continues: Codex starts a fork without a copy of the past.
+    fn with_forebears(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |fork| {
+            let name = format!("{}.jsonl", fork.opening().ok()?.continues?);
+            let files = files_under(&fork.host.transcript_folder()?);
+            let parent = files.iter().find(|file| file.to_string_lossy().ends_with(&name))?;
+            Self::open(parent, fork.host).ok()
+        })
+    }
+
+    fn has_quote(&self, phrase: &Phrase, reach: Reach) -> Result<bool, Fault> {
+        let (filter, mut left) = match reach {
+            Reach::Conversation => (Some(phrase), usize::MAX),
+            Reach::LatestMessages => (None, LATEST),
+        };
+        for record in self.newest_first(self.span.clone(), Topic::HumanWords, filter) {
+            let record = record?;
+            for entry in &record.entries {
+                let Entry::Human(typed) = entry else { continue };
+                if phrase.is_in(typed) && self.is_from_human(&record, typed)? {
+                    return Ok(true);
+                }
+                left -= 1;
+                if left == 0 {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(false)
+    }
+
     /// A subagent's prompt, and on Copilot a hook's refusal, are recorded as the user's messages.
     fn is_from_human(&self, record: &Record, typed: &str) -> Result<bool, Fault> {
         let before = self.entry_before(record, None, |entry| match entry {

@@ -23,6 +23,8 @@ pub struct Setting {
     pub session: Option<String>,
     /// Set when a subagent acts.
     pub agent: Option<String>,
+    /// The session whose file holds the earlier part of this one.
+    pub continues: Option<String>,
     pub cwd: Option<PathBuf>,
     pub plan_mode: Option<bool>,
 }
@@ -50,7 +52,7 @@ pub enum Entry {
     Stopped,
     /// A hook's reason for refusing that.
     StopRefused(String),
-    /// The user has cut the agent short.
+    /// The agent's last words were no attempt to stop, as when the user cuts it short.
     Interrupted,
     /// This call left work running that will wake the agent.
     TaskStarted(String),

@@ -15,7 +15,7 @@ pub(super) const READER: Reader = Reader {
     may_hold,
     read,
     directory: |_| None,
-    subagents: |file| Some(file.with_extension("").join("subagents")),
+    subagents: |file, _| Some(file.with_extension("").join("subagents")),
     delegating_tools: &["Agent", "Task"],
 };
 
@@ -58,6 +58,7 @@ fn read(line: &Object) -> Option<Record> {
         agent: is_subagent.then(|| line.text("agentId").unwrap_or_default()),
         cwd: line.text("cwd").map(PathBuf::from),
         plan_mode,
+        continues: None,
     };
     Some(Record { setting, ..reader::stamped(line, "uuid", entries) })
 }

@@ -17,7 +17,7 @@ pub(super) const READER: Reader = Reader {
     may_hold,
     read,
     directory: |_| None,
-    subagents: |_| None,
+    subagents: |_, _| None,
     delegating_tools: &["spawn_agent", "wait_agent"],
 };
 
@@ -40,6 +40,7 @@ fn read(line: &Object) -> Option<Record> {
     let entries = match (kind.as_str(), payload.text("type").unwrap_or_default().as_str()) {
         ("session_meta", _) => {
             setting.session = wire::first_text(&payload, &["session_id", "id"]);
+            setting.continues = payload.object("history_base").text("thread_id");
             setting.agent = payload.text("id").filter(|_| payload.object("source").has("subagent"));
             setting.cwd = payload.text("cwd").map(PathBuf::from);
             Vec::new()
@@ -50,7 +51,8 @@ fn read(line: &Object) -> Option<Record> {
             Vec::new()
         }
         ("event_msg", "task_started") => vec![Entry::TurnStarted],
-        ("event_msg", "turn_aborted") => vec![Entry::Interrupted],
+        // The summary for a compaction is on record as the agent's message.
+        ("event_msg", "turn_aborted") | ("compacted", _) => vec![Entry::Interrupted],
         ("response_item", "message") => from_message(&payload),
         ("response_item", "function_call" | "custom_tool_call") => calls(&payload),
         ("response_item", "function_call_output" | "custom_tool_call_output") => {

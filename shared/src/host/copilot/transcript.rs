@@ -19,7 +19,7 @@ pub(super) const READER: Reader = Reader {
     may_hold,
     read,
     directory: |_| None,
-    subagents: |_| None,
+    subagents: |_, _| None,
     delegating_tools: &["task", "read_agent"],
 };
 

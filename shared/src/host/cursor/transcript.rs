@@ -12,7 +12,7 @@ pub(super) const READER: Reader = Reader {
     may_hold: |_, _| true,
     read,
     directory: |_| None,
-    subagents: |_| None,
+    subagents: |_, _| None,
     delegating_tools: &[],
 };
 

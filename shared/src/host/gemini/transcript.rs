@@ -18,7 +18,7 @@ pub(super) const READER: Reader = Reader {
     may_hold,
     read,
     directory,
-    subagents: |_| None,
+    subagents: |file, session| (!session.is_empty()).then(|| file.with_file_name(session)),
     delegating_tools: &["invoke_agent"],
 };
 
