@@ -1,13 +1,14 @@
 //! A gate: its one description, and the function that judges.
 
 use crate::event::{Call, Kind};
-use crate::{Context, Event, Fault, Outcome, shell};
+use crate::{Context, Event, Fault, Outcome, shell, waiver};
 
 pub struct Gate {
     pub about: Description,
     pub on_fault: OnFault,
-    /// Whether a command gets through by quoting the user: see [`crate::waiver`].
-    pub waivable: bool,
+    /// [`waiver::check`], if a command gets through by quoting the user. Not a flag, which would
+    /// link the shell reader into every gate.
+    pub waiver: Option<waiver::Check>,
     /// Its must-block and must-pass cases, as TOML.
     pub cases: &'static str,
     /// Never prints, exits or writes. Sees only the events that `about.hooks` names.

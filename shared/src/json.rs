@@ -30,11 +30,20 @@ impl<'a> Object<'a> {
     }
 
     pub fn text(&self, key: &str) -> Option<String> {
-        self.get(key).map(|Text(text)| text.into_owned())
+        self.borrowed_text(key).map(Cow::into_owned)
+    }
+
+    /// As [`Self::text`], without a copy if it holds no escape.
+    pub fn borrowed_text(&self, key: &str) -> Option<Cow<'a, str>> {
+        let json = self.raw(key)?;
+        match json.strip_prefix('"')?.strip_suffix('"')? {
+            plain if !plain.contains('\\') => Some(plain.into()),
+            _ => serde_json::from_str(json).ok().map(|Text(text)| text),
+        }
     }
 
     pub fn is(&self, key: &str, expected: &str) -> bool {
-        self.get(key).is_some_and(|Text(text)| text == expected)
+        self.borrowed_text(key).is_some_and(|text| text == expected)
     }
 
     pub fn flag(&self, key: &str) -> bool {
@@ -42,11 +51,17 @@ impl<'a> Object<'a> {
     }
 
     pub fn object(&self, key: &str) -> Self {
-        self.get(key).unwrap_or_default()
+        self.opening_with('{', key)
     }
 
     pub fn objects(&self, key: &str) -> Vec<Self> {
-        self.get(key).unwrap_or_default()
+        self.opening_with('[', key)
+    }
+
+    /// Looks first, since the error for a value of another type costs more than a parse.
+    fn opening_with<T: Deserialize<'a> + Default>(&self, bracket: char, key: &str) -> T {
+        let json = self.raw(key).filter(|json| json.starts_with(bracket));
+        json.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default()
     }
 }
 
@@ -66,7 +81,7 @@ impl<'de> Visitor<'de> for Fields {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let mut fields = Vec::with_capacity(16);
+        let mut fields = Vec::with_capacity(24);
         while let Some((Text(key), value)) = map.next_entry()? {
             fields.push((key, value));
         }
@@ -95,10 +110,15 @@ impl<'de> Visitor<'de> for Lossy {
     }
 
     fn visit_borrowed_bytes<E>(self, bytes: &'de [u8]) -> Result<Self::Value, E> {
-        Ok(String::from_utf8_lossy(bytes))
+        Ok(lossy(bytes))
     }
 
     fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self::Value, E> {
-        Ok(String::from_utf8_lossy(bytes).into_owned().into())
+        Ok(lossy(bytes).into_owned().into())
     }
+}
+
+/// `String::from_utf8_lossy`, which alone is several times slower on sound text.
+pub(crate) fn lossy(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
 }

@@ -11,6 +11,8 @@ pub const KEYWORD: &str = "WAIVE";
 /// Claude Code may call a hook before the prompt is in the transcript.
 const TRANSCRIPT_LAG: Duration = Duration::from_millis(150);
 
+pub type Check = fn(name: &str, &Event, &Context) -> Result<(), String>;
+
 /// Whether the event's command carries a sound waiver of the gate or rule `name`.
 pub fn granted(name: &str, event: &Event, context: &Context) -> bool {
     check(name, event, context).is_ok()

@@ -1,8 +1,8 @@
 //! Follows a conversation, and rebuilds the events that its hooks were, or would have been, shown.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
-use std::hash::{BuildHasher, RandomState};
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::mem::{Discriminant, discriminant, take};
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -11,6 +11,7 @@ use shared::Event;
 use shared::event::{Call, Kind, Session, Stop};
 use shared::transcript::{Entry, Record, Setting, ToolCall, gates_named};
 
+use super::repeats::Repeats;
 use super::selection::{Selection, Source};
 
 /// How far back a replayed proof or waiver is looked for. Without a bound, the time would grow
@@ -32,7 +33,7 @@ pub struct Attempt {
 
 pub struct Step {
     pub time: Timestamp,
-    pub session: String,
+    pub session: Arc<str>,
     pub kind: StepKind,
 }
 
@@ -45,10 +46,8 @@ pub enum StepKind {
 /// Takes the records of one file after another, in order.
 pub struct Follower<'a> {
     selection: &'a Selection,
-    /// Hosts write a record again when a call moves on, and copy them all into a forked session.
-    seen: HashSet<u64>,
-    hasher: RandomState,
-    /// For each directory: where its events are judged, or `None` if they are not selected.
+    repeats: Repeats,
+    /// What [`Selection::folder_for`] has said so far.
     folders: HashMap<PathBuf, Option<PathBuf>>,
     conversation: Conversation,
     steps: Vec<Step>,
@@ -56,7 +55,12 @@ pub struct Follower<'a> {
 
 #[derive(Default)]
 struct Conversation {
-    setting: Setting,
+    /// The host's name for it, or else its file's.
+    session: Arc<str>,
+    cwd: PathBuf,
+    /// What `folders` says of `cwd`.
+    folder: Option<PathBuf>,
+    plan_mode: bool,
     /// Where it starts in its file.
     offset: u64,
     running_tasks: BTreeSet<String>,
@@ -87,49 +91,59 @@ struct Moment {
 
 impl<'a> Follower<'a> {
     pub fn new(selection: &'a Selection) -> Self {
-        let (seen, hasher, folders, conversation, steps) = Default::default();
-        Self { selection, seen, hasher, folders, conversation, steps }
+        let (repeats, folders, conversation, steps) = Default::default();
+        Self { selection, repeats, folders, conversation, steps }
     }
 
-    pub fn follow(&mut self, source: &Source, records: Vec<Record>, ends_file: bool) -> Vec<Step> {
-        for Record { offset, id, time, setting, entries } in records {
-            let agent = setting.agent.clone().or_else(|| source.opening.agent.clone());
+    pub fn follow(
+        &mut self,
+        source: &Source,
+        range: &Range<u64>,
+        records: Vec<Record>,
+    ) -> Vec<Step> {
+        if range.start == 0 {
+            let Setting { session, cwd, .. } = source.opening.clone();
+            let session = session.unwrap_or_else(|| source.path.to_string_lossy().into_owned());
+            self.conversation = Conversation { session: session.into(), ..Conversation::default() };
+            self.enter(cwd.unwrap_or_else(|| self.selection.here.clone()));
+        }
+        for Record { offset, id, time, mut setting, entries } in records {
+            let agent = setting.agent.take().or_else(|| source.opening.agent.clone());
             self.move_to(source, setting, offset);
-            let plan_mode = self.conversation.setting.plan_mode == Some(true);
+            let plan_mode = self.conversation.plan_mode;
             let moment = Moment { agent, plan_mode, time: time.unwrap_or(source.modified), offset };
             for entry in entries {
-                if id.as_ref().is_none_or(|id| self.is_new(id, time, &entry)) {
+                if !id.as_ref().is_some_and(|id| self.repeats.is_repeat(id, time, &entry)) {
                     self.take_in(source, &moment, entry);
                 } else if let Entry::Call(_) = entry {
                     self.actor(&moment).last_words = None;
                 }
             }
         }
-        if ends_file {
-            self.end_conversation(source);
+        if range.end == source.size {
+            self.stop_all(source);
         }
         take(&mut self.steps)
     }
 
-    fn is_new(&mut self, id: &str, time: Option<Timestamp>, entry: &Entry) -> bool {
-        let content = match entry {
-            Entry::Call(ToolCall { id, input, .. }) => (&**id, &**input),
-            Entry::CallBlocked { call, reason } => (&**call, &**reason),
-            Entry::Human(text) | Entry::Assistant(text) | Entry::StopRefused(text) => ("", &**text),
-            _ => return true,
-        };
-        self.seen.insert(self.hasher.hash_one((id, time, content)))
+    fn move_to(&mut self, source: &Source, new: Setting, offset: u64) {
+        if let Some(session) = new.session.filter(|named| **named != *self.conversation.session) {
+            self.stop_all(source);
+            let Conversation { cwd, folder, .. } = take(&mut self.conversation);
+            let session = session.into();
+            self.conversation =
+                Conversation { session, cwd, folder, offset, ..Conversation::default() };
+        }
+        if let Some(cwd) = new.cwd.filter(|cwd| *cwd != self.conversation.cwd) {
+            self.enter(cwd);
+        }
+        self.conversation.plan_mode = new.plan_mode.unwrap_or(self.conversation.plan_mode);
     }
 
-    fn move_to(&mut self, source: &Source, new: Setting, offset: u64) {
-        if new.session.is_some() && new.session != self.conversation.setting.session {
-            self.end_conversation(source);
-            self.conversation.offset = offset;
-        }
-        let setting = &mut self.conversation.setting;
-        setting.session = new.session.or(setting.session.take());
-        setting.cwd = new.cwd.or(setting.cwd.take());
-        setting.plan_mode = new.plan_mode.or(setting.plan_mode);
+    fn enter(&mut self, cwd: PathBuf) {
+        let folder =
+            self.folders.entry(cwd.clone()).or_insert_with(|| self.selection.folder_for(&cwd));
+        (self.conversation.cwd, self.conversation.folder) = (cwd, folder.clone());
     }
 
     fn take_in(&mut self, source: &Source, moment: &Moment, entry: Entry) {
@@ -155,7 +169,7 @@ impl<'a> Follower<'a> {
                 if let Some(call) = attempt.as_ref().and_then(|attempt| attempt.event.call()) {
                     actor.unanswered.entry(Some(discriminant(call))).or_default().extend(&gates);
                 }
-                self.push(source, moment, StepKind::Blocked(attempt, gates));
+                self.push(moment, StepKind::Blocked(attempt, gates));
             }
             Entry::Stopped => self.stop(source, &moment.agent),
             Entry::StopRefused(reason) => {
@@ -165,7 +179,7 @@ impl<'a> Follower<'a> {
                 actor.refusals.extend(&gates);
                 actor.unanswered.entry(None).or_default().extend(&gates);
                 let blocked = StepKind::Blocked(actor.last_stop.clone(), gates);
-                self.push(source, moment, blocked);
+                self.push(moment, blocked);
             }
             Entry::Interrupted => self.actor(moment).last_words = None,
             Entry::TaskStarted(call) => drop(self.conversation.running_tasks.insert(call)),
@@ -197,11 +211,10 @@ impl<'a> Follower<'a> {
         self.actor(&moment).last_stop = Some(self.attempt(source, &moment, kind, None));
     }
 
-    fn end_conversation(&mut self, source: &Source) {
+    fn stop_all(&mut self, source: &Source) {
         for agent in self.conversation.actors.keys().cloned().collect::<Vec<_>>() {
             self.stop(source, &agent);
         }
-        self.conversation = Conversation::default();
     }
 
     fn attempt(
@@ -219,47 +232,29 @@ impl<'a> Follower<'a> {
         };
         let start = self.conversation.offset.max(moment.offset.saturating_sub(PROOF_REACH));
         let session = Session {
-            id: self.session(source),
+            id: self.conversation.session.to_string(),
             agent: moment.agent.clone(),
             transcript: Some(source.path.clone()),
             transcript_span: Some(start..moment.offset),
             plan_mode: moment.plan_mode,
             ..Session::default()
         };
-        let mut cwd = self.folder(source).cloned().unwrap_or_default();
+        let mut cwd = self.conversation.folder.clone().unwrap_or_default();
         cwd.extend(directory);
         let event = Event { host: source.host, session, cwd, kind };
         let attempt = Arc::new(Attempt { event, follows: follows.unwrap_or_default(), refusals });
-        self.push(source, moment, StepKind::Tried(Arc::clone(&attempt)));
+        self.push(moment, StepKind::Tried(Arc::clone(&attempt)));
         attempt
     }
 
-    fn push(&mut self, source: &Source, moment: &Moment, kind: StepKind) {
-        if self.selection.since.is_none_or(|since| moment.time >= since)
-            && self.folder(source).is_some()
-        {
-            self.steps.push(Step { time: moment.time, session: self.session(source), kind });
+    fn push(&mut self, moment: &Moment, kind: StepKind) {
+        let Conversation { session, folder, .. } = &self.conversation;
+        if folder.is_some() && self.selection.since.is_none_or(|since| moment.time >= since) {
+            self.steps.push(Step { time: moment.time, session: Arc::clone(session), kind });
         }
     }
 
     fn actor(&mut self, moment: &Moment) -> &mut Actor {
         self.conversation.actors.entry(moment.agent.clone()).or_default()
-    }
-
-    fn session(&self, source: &Source) -> String {
-        let named = self.conversation.setting.session.clone();
-        named.unwrap_or_else(|| source.path.to_string_lossy().into_owned())
-    }
-
-    fn folder(&mut self, source: &Source) -> Option<&PathBuf> {
-        let Selection { here, .. } = self.selection;
-        let cwd =
-            self.conversation.setting.cwd.as_ref().or(source.opening.cwd.as_ref()).unwrap_or(here);
-        if !self.folders.contains_key(cwd) {
-            let is_selected = self.selection.filter().is_none_or(|project| project.holds(cwd));
-            let folder = is_selected.then(|| if cwd.is_dir() { cwd } else { here }.clone());
-            self.folders.insert(cwd.clone(), folder);
-        }
-        self.folders.get(cwd)?.as_ref()
     }
 }

@@ -6,6 +6,7 @@
 //! ```
 
 mod conversation;
+mod repeats;
 pub mod replay;
 mod scan;
 mod selection;

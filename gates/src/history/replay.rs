@@ -60,19 +60,21 @@ fn needs(rule: &Rule) -> Option<&'static str> {
 fn findings(step: &Step, environment: &Environment) -> Vec<Finding> {
     let StepKind::Tried(attempt) = &step.kind else { return Vec::new() };
     let context = environment.context(&attempt.event);
-    let judged = GATES.iter().filter(|gate| applies(gate, attempt));
+    let judged = GATES.iter().filter(|gate| applies(gate, attempt, &context));
     judged
         .filter_map(|gate| Some(Finding(gate.about.name, fact(gate, &attempt.event, &context)?)))
         .collect()
 }
 
-fn applies(gate: &Gate, Attempt { event, refusals, .. }: &Attempt) -> bool {
+fn applies(gate: &Gate, Attempt { event, refusals, .. }: &Attempt, context: &Context) -> bool {
     let name = gate.about.name;
     let is_guided_by_record = name == pr_guidance::GATE.about.name
         && matches!(event.kind, Kind::Before(Call::PullRequestTool(_)));
     let has_had_its_share = refusals.iter().filter(|refuser| **refuser == name).count()
         >= usize::from(runner::MAX_REFUSALS);
-    is_replayed(name) && !is_guided_by_record && !has_had_its_share
+    // It would read most commands, only to see whether they go to another project that has rules.
+    let is_idle = name == workflow::GATE.about.name && context.options().rules.is_empty();
+    is_replayed(name) && !is_idle && !is_guided_by_record && !has_had_its_share
 }
 
 fn fact(gate: &Gate, event: &Event, context: &Context) -> Option<Fact> {

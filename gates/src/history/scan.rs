@@ -89,7 +89,7 @@ impl Job<'_> {
         lock(tally).totals.damaged_lines += damaged;
         // It fails to come only if another worker has panicked, which ends the run.
         let Ok(mut follower) = from_previous.recv() else { return Vec::new() };
-        let steps = follower.follow(source, records, range.end == source.size);
+        let steps = follower.follow(source, &range, records);
         let _ = to_next.send(follower);
         steps
     }

@@ -67,10 +67,12 @@ impl Selection {
         Ok(sources)
     }
 
-    /// The project that each event must lie in. In a host's own folder, whole conversations are
-    /// picked by where they start.
-    pub fn filter(&self) -> Option<&Project> {
-        self.project.as_ref().filter(|_| !self.paths.is_empty())
+    /// Where events that happened in `cwd` are judged, or `None` if they are left out. In a host's
+    /// own folder, whole conversations have been picked already, by where they start.
+    pub fn folder_for(&self, cwd: &Path) -> Option<PathBuf> {
+        let is_wanted =
+            self.paths.is_empty() || self.project.as_ref().is_none_or(|it| it.holds(cwd));
+        is_wanted.then(|| if cwd.is_dir() { cwd } else { &self.here }.to_owned())
     }
 
     fn files(&self) -> anyhow::Result<BTreeSet<PathBuf>> {

@@ -57,7 +57,7 @@ fn waived_gates(event: &Event, environment: &Environment) -> BTreeSet<&'static s
     }
     let context = environment.context(event);
     let gate_of = |(name, _): (&str, _)| match crate::gate(name) {
-        Some(gate) => gate.waivable.then_some(gate.about.name),
+        Some(gate) => gate.waiver.map(|_| gate.about.name),
         None => {
             let is_rule =
                 context.options().rules.iter().any(|rule| rule.waivable && rule.name == name);

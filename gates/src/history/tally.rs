@@ -1,6 +1,7 @@
 //! The counts behind both reports. They come out the same in whatever order steps are added.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
 
 use jiff::civil::Date;
 use jiff::tz::Offset;
@@ -33,7 +34,7 @@ pub enum Fact {
 pub struct Tally {
     pub gates: BTreeMap<&'static str, GateTally>,
     pub totals: Totals,
-    sessions: HashSet<String>,
+    sessions: BTreeSet<Arc<str>>,
 }
 
 #[derive(Default, Serialize)]
@@ -59,7 +60,7 @@ pub struct GateTally {
     retries_blocked: usize,
     waivers_tried: usize,
     waivers_refused: usize,
-    sessions: HashSet<String>,
+    sessions: BTreeSet<Arc<str>>,
     texts: HashMap<String, usize>,
 }
 
@@ -72,16 +73,13 @@ pub struct Example {
 impl Default for Tally {
     fn default() -> Self {
         let gates = GATES.iter().map(|gate| (gate.about.name, GateTally::default())).collect();
-        Self { gates, totals: Totals::default(), sessions: HashSet::new() }
+        Self { gates, totals: Totals::default(), sessions: BTreeSet::new() }
     }
 }
 
 impl Tally {
     pub(super) fn add(&mut self, step: &Step, findings: Vec<Finding>) {
-        if !self.sessions.contains(&step.session) {
-            self.sessions.insert(step.session.clone());
-            self.totals.sessions += 1;
-        }
+        self.totals.sessions += usize::from(self.sessions.insert(Arc::clone(&step.session)));
         if let StepKind::Tried(attempt) = &step.kind {
             match attempt.event.kind {
                 Kind::Before(Call::Shell(_)) => self.totals.commands += 1,
@@ -102,7 +100,7 @@ impl GateTally {
         match fact {
             Fact::Block(culprit) => {
                 self.blocks += 1;
-                self.sessions.insert(step.session.clone());
+                self.sessions.insert(Arc::clone(&step.session));
                 *self.by_day.entry(Offset::UTC.to_datetime(step.time).date()).or_default() += 1;
                 if let Some(text) = culprit.map(|culprit| text::excerpt(&culprit, TEXT_LENGTH))
                     && (self.texts.len() < MAX_TEXTS || self.texts.contains_key(&text))

@@ -24,7 +24,7 @@ pub static GATE: Gate = Gate {
         companions: &[],
     },
     on_fault: OnFault::Block,
-    waivable: false,
+    waiver: None,
     cases: include_str!("cases.toml"),
     check,
 };

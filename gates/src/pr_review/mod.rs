@@ -32,7 +32,7 @@ pub static GATE: Gate = Gate {
         companions: &["gates"],
     },
     on_fault: OnFault::Block,
-    waivable: false,
+    waiver: None,
     cases: include_str!("cases.toml"),
     check,
 };

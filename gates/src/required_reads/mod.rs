@@ -31,7 +31,7 @@ pub static GATE: Gate = Gate {
         companions: &[],
     },
     on_fault: OnFault::Pass,
-    waivable: false,
+    waiver: None,
     cases: include_str!("cases.toml"),
     check,
 };

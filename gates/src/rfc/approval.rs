@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use shared::event::{FinalMessage, Kind, Session, Stop};
 use shared::host::Host;
-use shared::state::{Effect, Folder, Record};
+use shared::state::{Effect, Folder, Record, State};
 use shared::{Context, Event, Outcome, WorkTree};
 
 use super::records::{Receipt, Step};
@@ -33,6 +33,10 @@ pub fn expect_stop(session: &Session) -> Effect {
 /// this turn, so ask at every stop, however harmless its message.
 pub fn approval_stop(event: &Event, context: &Context) -> Option<Outcome> {
     let (Kind::Stop(stop) | Kind::SubagentStop(stop)) = &event.kind else { return None };
+    if context.state() == State::Blank {
+        // Spares a replay the look at the disk for each stop.
+        return None;
+    }
     let session = &event.session;
     // Read in the reverse order of the writes, so that a twin of this hook misses nothing.
     let receipts = unclaimed_submits(event, context);

@@ -14,7 +14,7 @@ pub static GATE: Gate = Gate {
         companions: &[],
     },
     on_fault: OnFault::Pass,
-    waivable: true,
+    waiver: Some(shared::waiver::check),
     cases: include_str!("cases.toml"),
     check,
 };

@@ -8,7 +8,7 @@ use crate::event::{Call, Kind};
 use crate::gate::OnFault;
 use crate::host::Answer;
 use crate::state::Effect;
-use crate::{Block, Context, Fault, Gate, Outcome, Verdict, waiver};
+use crate::{Block, Context, Fault, Gate, Outcome, Verdict};
 
 #[derive(Debug, Default)]
 pub struct Ruling {
@@ -40,11 +40,10 @@ pub fn judge(gate: &Gate, context: &Context) -> Ruling {
         (Verdict::Instruct(text), _) => ruling.answer.for_agent.push(format!("{tag} {text}")),
         (Verdict::Notify(text), _) => ruling.answer.for_user.push(format!("{tag} {text}")),
         (Verdict::Block(mut block), mode) => {
-            if gate.waivable {
-                match waiver::check(gate.about.name, event, context) {
-                    Ok(()) => return ruling,
-                    Err(advice) => block.remedy = format!("{}\n\n{advice}", block.remedy),
-                }
+            match gate.waiver.map(|check| check(gate.about.name, event, context)) {
+                Some(Ok(())) => return ruling,
+                Some(Err(advice)) => block.remedy = format!("{}\n\n{advice}", block.remedy),
+                None => {}
             }
             ruling.answer = objection(&tag, &block, mode, &event.kind);
             ruling.culprit = Some(block.culprit);

@@ -24,7 +24,7 @@ pub use record::{Entry, Record, Setting, ToolCall, Topic};
 pub use tags::gates_named;
 
 use crate::host::{Host, Reader};
-use crate::json::Object;
+use crate::json::{Object, lossy};
 use crate::{Event, Fault};
 
 /// A search reads back from the end in stretches that grow to this size.
@@ -32,6 +32,7 @@ const LONGEST_STRETCH: u64 = 1 << 20;
 const FIRST_STRETCH: u64 = 16 << 10;
 /// How far into a file the first word of its session is looked for.
 const OPENING: u64 = 4 << 20;
+const LONG_LINE: usize = 2 << 10;
 
 pub struct Transcript {
     path: PathBuf,
@@ -104,7 +105,7 @@ impl Transcript {
             let is_sound = if (self.reader().may_hold)(line, Topic::Activity) {
                 self.decode(offset, line).map(|record| records.extend(record)).is_ok()
             } else {
-                serde_json::from_slice::<IgnoredAny>(line).is_ok()
+                looks_sound(line)
             };
             damaged += usize::from(!is_sound);
         });
@@ -144,7 +145,7 @@ impl Transcript {
         for start in (0..self.span.end.min(OPENING)).step_by(FIRST_STRETCH as usize) {
             let read = lines.each(start..start + FIRST_STRETCH, |_, line| {
                 if found.is_none() {
-                    found = Object::parse(&text_of(line)).ok().and_then(|record| pick(&record));
+                    found = Object::parse(&lossy(line)).ok().and_then(|record| pick(&record));
                 }
             });
             read.map_err(|error| Fault::in_file(&self.path, error))?;
@@ -156,7 +157,7 @@ impl Transcript {
     }
 
     fn decode(&self, offset: u64, line: &[u8]) -> serde_json::Result<Option<Record>> {
-        let record = (self.reader().read)(&Object::parse(&text_of(line))?);
+        let record = (self.reader().read)(&Object::parse(&lossy(line))?);
         Ok(record.map(|record| Record { offset, ..record }))
     }
 
@@ -165,8 +166,11 @@ impl Transcript {
     }
 }
 
-fn text_of(line: &[u8]) -> std::borrow::Cow<'_, str> {
-    encoding_rs::UTF_8.decode_without_bom_handling(line).0
+/// For a line that is of no other use. A line is damaged by being cut short, which the end of a
+/// long one shows without a parse.
+fn looks_sound(line: &[u8]) -> bool {
+    let is_whole = line.starts_with(b"{") && line.ends_with(b"}");
+    is_whole && (line.len() > LONG_LINE || serde_json::from_slice::<IgnoredAny>(line).is_ok())
 }
 
 /// Every `.jsonl` file under `folder`. Links to folders are not followed, so none leads in a circle.

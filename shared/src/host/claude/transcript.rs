@@ -25,23 +25,25 @@ const INSERTS: [&str; 4] =
 /// How the user records start that nobody typed, and that carry no flag to say so.
 const UNTYPED: [&str; 4] = ["<local-command-", "<bash-std", "<task-notification", "<teammate-"];
 const STOP_FEEDBACK: [&str; 2] = ["Stop hook feedback:", "SubagentStop hook feedback:"];
+/// An error, or work that goes on in the background.
+const NOTABLE_RESULTS: [&str; 4] =
+    [r#"_error":true"#, r#"_error": true"#, r#"askId""#, r#""async_launched""#];
+const ACTIVITY: [&str; 3] = [r#""message""#, "queued_command", "stop_hook_summary"];
 
 fn may_hold(line: &[u8], topic: Topic) -> bool {
     let is_result = has(line, r#""tool_result""#);
     match topic {
         Topic::Outputs => is_result,
         Topic::HumanWords => !is_result && (has(line, r#""user""#) || has(line, "queued_command")),
-        Topic::Activity => {
-            let signs = [r#"_error":true"#, r#"_error": true"#, r#"askId""#, r#""async_launched""#];
-            !is_result || signs.iter().any(|sign| has(line, sign))
-        }
+        Topic::Activity if is_result => NOTABLE_RESULTS.iter().any(|sign| has(line, sign)),
+        Topic::Activity => ACTIVITY.iter().any(|sign| has(line, sign)),
     }
 }
 
 fn read(line: &Object) -> Option<Record> {
-    let mut plan_mode = line.text("permissionMode").map(|mode| mode == "plan");
+    let mut plan_mode = line.borrowed_text("permissionMode").map(|mode| mode == "plan");
     // Bookkeeping records repeat whole messages, so only the top-level type tells.
-    let mut entries = match line.text("type")?.as_str() {
+    let mut entries = match &*line.borrowed_text("type")? {
         "user" => from_user(line),
         "assistant" => from_assistant(line),
         "attachment" => sent_mid_turn(&line.object("attachment"))?,
@@ -67,7 +69,7 @@ fn from_assistant(line: &Object) -> Vec<Entry> {
     let message = line.object("message");
     let goes_on = message.is("stop_reason", "tool_use") || message.is("stop_reason", "max_tokens");
     let may_end = !goes_on && !line.flag("isApiErrorMessage");
-    let entry = |block: &Object| match block.text("type")?.as_str() {
+    let entry = |block: &Object| match &*block.borrowed_text("type")? {
         "text" if may_end => block.text("text").map(Entry::Assistant),
         "tool_use" => {
             Some(Entry::Call(reader::tool_call(Host::Claude, block, ["id", "name", "input"])))
@@ -151,8 +153,10 @@ fn hook_reason<'a>(error: &'a str, line: &Object) -> Option<&'a str> {
         error.strip_prefix("PreToolUse:").and_then(|rest| rest.split_once(" hook error: "));
     // The reason for an `ask` that nobody answers comes bare. A failed command never does: its
     // output follows its exit code.
-    let is_bare = line.object("permissionDecision").is("source", "hook")
-        && line.object("permissionDecision").is("decision", "reject")
-        || reader::is_our_refusal(error);
-    framed.map(|(_, reason)| reason).or(is_bare.then_some(error))
+    let is_bare = || {
+        let ruling = line.object("permissionDecision");
+        ruling.is("source", "hook") && ruling.is("decision", "reject")
+            || reader::is_our_refusal(error)
+    };
+    framed.map(|(_, reason)| reason).or_else(|| is_bare().then_some(error))
 }

@@ -28,16 +28,17 @@ fn may_hold(line: &[u8], topic: Topic) -> bool {
     match topic {
         Topic::HumanWords => has(line, r#""input_text""#) && !has(line, r#"_call_output""#),
         Topic::Outputs => has(line, r#"_call_output""#),
-        Topic::Activity => !has(line, r#"_call_output""#) || has(line, "PreToolUse hook"),
+        Topic::Activity if has(line, r#"_call_output""#) => has(line, "PreToolUse hook"),
+        Topic::Activity => !has(line, r#""item_completed""#) && !has(line, r#""token_count""#),
     }
 }
 
 fn read(line: &Object) -> Option<Record> {
-    let kind = line.text("type")?;
+    let kind = line.borrowed_text("type")?;
     let payload = line.object("payload");
     let mut setting = Setting::default();
     // An `event_msg` mostly repeats a `response_item`.
-    let entries = match (kind.as_str(), payload.text("type").unwrap_or_default().as_str()) {
+    let entries = match (&*kind, &*payload.borrowed_text("type").unwrap_or_default()) {
         ("session_meta", _) => {
             setting.session = wire::first_text(&payload, &["session_id", "id"]);
             setting.continues = payload.object("history_base").text("thread_id");

@@ -48,7 +48,7 @@ fn read(line: &Object) -> Option<Record> {
     let data = || line.object("data");
     let mut setting = Setting { agent: line.text("agentId"), ..Setting::default() };
     let mut stopped_at = None;
-    let entries = match line.text("type")?.as_str() {
+    let entries = match &*line.borrowed_text("type")? {
         "session.start" | "session.resume" => {
             setting.session = data().text("sessionId");
             setting.cwd = data().object("context").text("cwd").map(PathBuf::from);

@@ -18,7 +18,7 @@ pub(super) const READER: Reader = Reader {
 
 fn read(line: &Object) -> Option<Record> {
     let message = line.object("message");
-    let entries = match line.text("role")?.as_str() {
+    let entries = match &*line.borrowed_text("role")? {
         "user" => from_user(&reader::texts(&message, "content").join("\n")),
         "assistant" => message.objects("content").iter().filter_map(from_block).collect(),
         _ => return None,

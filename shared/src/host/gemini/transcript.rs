@@ -44,7 +44,7 @@ fn read(line: &Object) -> Option<Record> {
         let setting = Setting { session, agent, ..Setting::default() };
         return Some(Record { setting, ..Record::default() });
     }
-    let entries = match line.text("type")?.as_str() {
+    let entries = match &*line.borrowed_text("type")? {
         "user" => from_user(line)?,
         "gemini" => match &line.objects("toolCalls")[..] {
             [] => vec![Entry::Assistant(reader::texts(line, "content").concat())],
