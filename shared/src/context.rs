@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::time::SystemTime;
 
 use crate::config::{self, Config, Loaded};
-use crate::event::{FinalMessage, Kind};
+use crate::event::{FinalMessage, Kind, Stop};
 use crate::shell::{self, Invocation, Script, Unreadable};
 use crate::state::State;
 use crate::{Event, Fault, WorkTree, text, transcript};
@@ -80,6 +80,14 @@ impl Context<'_> {
             None => Ok(Script::default()),
         };
         self.script.get_or_init(read).as_ref()
+    }
+
+    /// Whether something is running that will wake the agent after `stop`.
+    pub fn awaits_background_work(&self, stop: &Stop) -> bool {
+        // Copilot wakes the agent too, but only its transcript shows the work.
+        stop.background_work
+            || matches!(stop.message, FinalMessage::InTranscript { .. })
+                && transcript::left_a_command_running(self.event).unwrap_or(false)
     }
 
     /// What the agent said as it stopped. Empty for any other event.

@@ -121,7 +121,7 @@ impl Job {
         let model = self.sandbox.command(&argv[0]);
         let env = model.get_envs().filter_map(|(name, value)| Some((name, value?)));
         let mut command = Command::new(&argv[0]);
-        command.args(&argv[1..]).env_clear().envs(env).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.args(&argv[1..]).env_clear().envs(env).stdout(Stdio::piped());
         command
     }
 
@@ -130,6 +130,8 @@ impl Job {
         stdin.set_len(0).and_then(|()| stdin.rewind()).expect("an empty input");
         stdin.write_all(input.as_bytes()).and_then(|()| stdin.rewind()).expect("the input");
         command.stdin(stdin.try_clone().expect("the input"));
+        let errors = self.sandbox.root().join("stderr");
+        command.stderr(File::create(&errors).expect("a file for errors"));
         // `Command::current_dir` makes a static program fall back to the slower fork.
         std::env::set_current_dir(self.sandbox.cwd()).expect("the sandbox");
         let mut stdout = String::with_capacity(4096);
@@ -140,7 +142,11 @@ impl Job {
         let status = child.wait().expect("its status");
         let time = began.elapsed();
 
-        (self.check)(&Answer { code: status.code().unwrap_or(-1), stdout, stderr: String::new() });
+        (self.check)(&Answer {
+            code: status.code().unwrap_or(-1),
+            stdout,
+            stderr: self.sandbox.read(errors),
+        });
         time
     }
 }

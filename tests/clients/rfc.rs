@@ -10,7 +10,10 @@ const FILE: &str = "docs/rfc/rfc-cache.md";
 /// An offer, which the sweep refuses at any other time.
 const ASKING: &str = "The RFC is ready. Want me to start on the implementation?";
 
-on_every_host!(an_rfc_is_drafted_reviewed_on_the_agents_word_and_submitted);
+on_every_host!(
+    the_client_loads_the_installed_critics_and_skill,
+    an_rfc_is_drafted_reviewed_on_the_agents_word_and_submitted
+);
 
 fn write_every_section(worktree: &Sandbox) {
     let text = "Each lookup goes to the database, which is slow under load. ".repeat(5);
@@ -75,4 +78,15 @@ fn a_critic_that_finishes_completes_the_round() {
     }
     agent.shell(&submit).assert_lacks("hook error").assert_has("approval");
     agent.finish(ASKING);
+}
+
+fn the_client_loads_the_installed_critics_and_skill(host: Host) {
+    let sandbox = project::with_gates(host, "rfc-gate,pr-review-gate");
+    // For the models that it knows, Codex keeps its agents behind a tool search.
+    let args: &[&str] = if host == Host::Codex { &["--model", "mock-model"] } else { &[] };
+    let request =
+        Client::new(host, &sandbox).args(args).start("What can you do?").request().to_string();
+    for name in ["boundary-critic", "design-minimalist", "delivery-pragmatist", "pre-pr-review"] {
+        assert!(request.contains(name), "the model is not offered {name}");
+    }
 }

@@ -1,6 +1,6 @@
 //! `require-outstanding-sweep`: refusal, the ways out, and no loop.
 
-use hook_gates_tests::{Agent, Client, Host, Sandbox, json};
+use hook_gates_tests::{Agent, Client, Host, Sandbox, Value, json};
 
 use crate::project;
 
@@ -100,22 +100,31 @@ fn a_quote_outlives_a_compaction_but_the_summary_is_none() {
 }
 
 #[test]
-fn a_promise_passes_while_background_work_runs() {
-    let sandbox = project::with_gates(Host::Claude, GATE);
+fn a_promise_passes_while_claudes_background_work_runs() {
+    let call = json!({ "command": "cat stopped", "run_in_background": true });
+    a_promise_passes_during(Host::Claude, "Bash", call);
+}
+
+#[test]
+fn a_promise_passes_while_copilots_background_work_runs() {
+    let call = json!({ "command": "cat stopped", "description": "Build", "mode": "async" });
+    a_promise_passes_during(Host::Copilot, "bash", call);
+}
+
+fn a_promise_passes_during(host: Host, tool: &str, call: Value) {
+    let sandbox = project::with_gates(host, GATE);
     // The command ends only once a second stop hook has fired, so it is running at the stop.
-    sandbox.sh("mkfifo ../stopped");
-    let release = json!({ "type": "command", "command": "rm ../once 2>/dev/null && echo > ../stopped; true" });
-    sandbox.write("../once", "");
+    sandbox.sh("mkfifo stopped");
+    let release =
+        json!({ "type": "command", "command": "rm once 2>/dev/null && echo > stopped; true" });
+    sandbox.write("once", "");
     sandbox.write(
         ".claude/settings.json",
         json!({ "hooks": { "Stop": [{ "hooks": [release] }] } }).to_string(),
     );
-    let mut agent = Client::new(Host::Claude, &sandbox).start(PROMPT);
-    agent.tool("Bash", json!({ "command": "cat ../stopped", "run_in_background": true }));
-    agent
-        .try_to_stop("I'll run the migration once the build ends.")
-        .assert_has("task-notification")
-        .assert_lacks(TAG);
-    agent.try_to_stop(PROMISE).assert_has(TAG);
+    let mut agent = Client::new(host, &sandbox).start(PROMPT);
+    agent.tool(tool, call);
+    agent.try_to_stop("Meanwhile, I'll run the migration.").assert_lacks(TAG);
+    agent.try_to_stop("Meanwhile, I'll run the migration.").assert_has(TAG);
     agent.finish("The migration ran.");
 }

@@ -62,14 +62,14 @@ fn check(event: &Event, context: &Context) -> Result<Outcome, Fault> {
     if !claims.is_empty() || nothing_outstanding || stop.retry {
         return Ok(Outcome::pass());
     }
-    Ok(judge(&ending(message, context)?, stop))
+    Ok(judge(&ending(message, context)?, stop, context))
 }
 
-fn judge(Ending { label, sentence, .. }: &Ending, stop: &Stop) -> Outcome {
+fn judge(Ending { label, sentence, .. }: &Ending, stop: &Stop, context: &Context) -> Outcome {
     let what = match label {
         Label::Finished => return Outcome::pass(),
         // The agent is woken when that work ends, and can keep its word then.
-        Label::Promise if stop.background_work => return Outcome::pass(),
+        Label::Promise if context.awaits_background_work(stop) => return Outcome::pass(),
         Label::Promise => "a promise",
         Label::Offer => "an offer",
         Label::Disclaimer => "a disclaimer",

@@ -71,7 +71,7 @@ fn firings(event: &Event, context: &Context) -> Result<Vec<Firing>, firing::Fail
         Kind::Before(_) | Kind::After(..) => firing::of_command(event, context),
         // The agent has been told once, will be woken again, or cannot run anything.
         Kind::Stop(stop) | Kind::SubagentStop(stop)
-            if stop.retry || stop.background_work || event.session.plan_mode =>
+            if stop.retry || event.session.plan_mode || context.awaits_background_work(stop) =>
         {
             Ok(Vec::new())
         }

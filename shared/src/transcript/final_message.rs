@@ -1,11 +1,12 @@
-//! The final message, for hosts whose payload has none. Only the end of the file is read.
+//! How a turn ended, for hosts whose payload does not say. Only the end of the file is read.
 
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
-use super::{Entry, Topic, Transcript};
+use super::{Entry, ToolCall, Topic, Transcript};
+use crate::event::Call;
 use crate::{Event, Fault};
 
 /// Copilot calls the hook some 65 ms before the message is in the file.
@@ -35,6 +36,24 @@ pub fn final_message(event: &Event, stopped_at: Option<&str>) -> Result<String, 
         }
         sleep(POLL);
     }
+}
+
+/// Whether a command went to the background in this turn. Its end would have begun another.
+pub fn left_a_command_running(event: &Event) -> Result<bool, Fault> {
+    let transcript = Transcript::of(event)?;
+    let span = transcript.span.end.saturating_sub(TAIL)..transcript.span.end;
+    for record in transcript.newest_first(span, Topic::Activity, None) {
+        for entry in record?.entries.into_iter().rev() {
+            match entry {
+                Entry::TurnStarted => return Ok(false),
+                Entry::Call(ToolCall { call: Call::Shell(command), .. }) if command.background => {
+                    return Ok(true);
+                }
+                _ => {}
+            }
+        }
+    }
+    Ok(false)
 }
 
 impl Transcript {

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use serde::de::IgnoredAny;
 
-pub(crate) use final_message::final_message;
+pub(crate) use final_message::{final_message, left_a_command_running};
 use lines::Lines;
 use phrase::Phrase;
 pub use phrase::QUOTE_MARKS;

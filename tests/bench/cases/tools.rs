@@ -6,14 +6,14 @@ use super::{Case, Workload};
 use crate::inputs;
 use crate::job::Job;
 
-const INSTALL: &str = "hooks-install --yes --scope user";
+const INSTALL: &str = "hooks-install --yes --scope user --gates all";
 const SURFACE: &str = "\n[commands.\"feature start\"]\nrun = [\"true\"]\n";
 const DRAFT: &str = "rm -rf docs/rfc .gates; rfc draft retry";
 const WRITTEN: &str = "rm -rf .gates; mkdir -p docs/rfc; cp ../rfc.md docs/rfc/rfc-retry.md";
 
 /// Name, the script that sets the scene for each round, and the command.
 const COMMANDS: [(&str, &str, &str); 16] = [
-    ("gates/init", "rm -f .gates.toml", "gates init"),
+    ("gates/init", "rm -f .gates.toml ../*/.gates.toml", "gates init"),
     ("gates/run", "rm -rf .gates", "gates run checks"),
     ("gates/run-when-fresh", "gates run checks", "gates run checks"),
     ("gates/mark", "", "gates mark docs"),
