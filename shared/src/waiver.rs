@@ -13,17 +13,16 @@ const TRANSCRIPT_LAG: Duration = Duration::from_millis(150);
 
 pub type Check = fn(name: &str, &Event, &Context) -> Result<(), String>;
 
-/// Whether the event's command carries a sound waiver of the gate or rule `name`.
-pub fn granted(name: &str, event: &Event, context: &Context) -> bool {
-    check(name, event, context).is_ok()
-}
-
-/// As [`granted`]. The error is a line for the reason: why the waiver failed, or else the [`hint`].
+/// Whether the event's command carries a sound waiver of the gate or rule `name`. The error is a
+/// line for the reason: why the waiver fails, or else how to write one.
 pub fn check(name: &str, event: &Event, context: &Context) -> Result<(), String> {
     let comments = context.script().into_iter().flat_map(|script| &script.comments);
     let mut claims = comments.filter_map(|comment| parse(comment));
     let Some((_, quoted)) = claims.find(|(waived, _)| *waived == name) else {
-        return Err(hint(name));
+        let form = form(name);
+        return Err(format!(
+            "Only if the user has just asked for exactly this, add the comment {form}"
+        ));
     };
     let flaw = match transcript::unquote(quoted).map(|words| look_up(&words, event, context)) {
         Some(Ok(Quote::Typed)) => return Ok(()),
@@ -33,11 +32,6 @@ pub fn check(name: &str, event: &Event, context: &Context) -> Result<(), String>
         None => format!("its form is {}", form(name)),
     };
     Err(format!("The waiver does not hold: {flaw}."))
-}
-
-/// How to waive `name`, in one line for a reason.
-pub fn hint(name: &str) -> String {
-    format!("Only if the user has just asked for exactly this, add the comment {}", form(name))
 }
 
 /// The name that a shell comment waives, and what follows it.

@@ -115,6 +115,9 @@ fn an_external_classifier_decides_what_no_pattern_does() {
     sandbox.stop_with(GATE, OFFER, json!({ "prompt_id": "other" })).assert_blocks("an offer");
     let transcript = Conversation::new(&sandbox, "a").says(UNDECIDED).save();
     sandbox.run("gates", &["replay", transcript.to_str().unwrap()]).assert_succeeds();
+    sandbox.write(".gates.toml", "[require-outstanding-sweep]\nmode = 'off'");
+    sandbox.stop(GATE, UNDECIDED).assert_passes();
+    sandbox.write(".gates.toml", "");
     assert!(!asked.exists());
     sandbox.stop(GATE, UNDECIDED).assert_passes();
     let question =
@@ -170,4 +173,9 @@ fn cursors_message_is_the_last_in_its_transcript() {
     };
     assert!(stop(0).json()["followup_message"].as_str().unwrap().contains("a promise"));
     stop(1).assert_passes();
+    sandbox.write(
+        sandbox.transcript(),
+        said("BLOCKED-ON-USER[EVIDENCE: \"401 Unauthorized\"]").to_string(),
+    );
+    stop(0).assert_passes();
 }

@@ -6,6 +6,7 @@ mod external;
 mod vocabulary;
 
 use endings::Label;
+use shared::config::Mode;
 use shared::event::{Kind, Stop};
 use shared::gate::{Description, Hook, OnFault};
 use shared::{Context, Event, Fault, Gate, Outcome, text};
@@ -40,9 +41,12 @@ BLOCKED-ON-USER[PHYSICAL: \"<the hardware that you cannot touch>\"]
 A quote and evidence are checked against this conversation.";
 
 fn check(event: &Event, context: &Context) -> Result<Outcome, Fault> {
+    let options = &context.options().sweep;
     let stop = match &event.kind {
+        // The runner would drop the verdict, but only after the external classifier had run.
+        _ if options.mode == Mode::Off => return Ok(Outcome::pass()),
         Kind::Stop(stop) => stop,
-        Kind::SubagentStop(stop) if context.options().sweep.subagents => stop,
+        Kind::SubagentStop(stop) if options.subagents => stop,
         _ => return Ok(Outcome::pass()),
     };
     if let Some(pass) = rfc::approval_stop(event, context) {

@@ -8,9 +8,10 @@ const FAILURES: &str = "\
     timeout*|timed out|time out|exceed*|exhausted|quota|rate limit*|throttl*|too many|too large|\
     not|cannot|can t|couldn t|doesn t|don t|isn t|didn t|unable|never|must|missing|invalid|illegal|\
     unknown|undefined|unset|unresolv*|unrecogni*|unsupported|unprocessable|unexpected*|untrusted|\
-    unavailable|unreachable|unhealthy|offline|down|broken|corrupt*|conflict*|mismatch*|malformed|\
-    bad|wrong|incorrect|out of|already|reset by|hang up|hung up|closed by|lost connection|\
-    self signed|required|requires|needs|please run|log in|sign in|login|no such|no space|no route|\
+    unavailable|unreachable|unhealthy|offline|is down|broken|corrupt*|conflict*|mismatch*|malformed|\
+    bad|wrong|incorrect|out of|reset by|hang up|hung up|closed by|lost connection|\
+    already exists|already in use|auth login|please login|\
+    self signed|required|requires|needs|please run|log in|sign in|no such|no space|no route|\
     no access|no permission*|no credential*|no token|no valid|no module|no match*|no response|\
     no device*|no api key|no auth*|no longer|non zero|\
     eacces|eperm|enoent|enospc|erofs|epipe|eaddr*|econn*|ehost*|enet*|enot*|etimedout|eai again";
@@ -103,7 +104,8 @@ mod tests {
             assert!(reads_as_failure(text), "{text}");
         }
         let others = "All tests passed|0 errors, 0 warnings|12 passed; 0 failed|ran 404 tests|\
-            Exit code 0|HTTP 200 OK|built without errors|failures: 0|Notes downloaded|took 500 ms";
+            Exit code 0|HTTP 200 OK|built without errors|failures: 0|Notes downloaded|took 500 ms|\
+            Already up to date|Login Succeeded";
         for text in others.split('|') {
             assert!(!reads_as_failure(text), "{text}");
         }

@@ -16,6 +16,8 @@ pub(crate) struct Reader {
     /// A look at the undecoded line. False only if it has nothing on the topic.
     pub may_hold: fn(line: &[u8], Topic) -> bool,
     pub read: fn(record: &Object) -> Option<Record>,
+    /// Whether `read` finds what tools gave back.
+    pub has_outputs: bool,
     /// The directory of a conversation whose records do not name it.
     pub directory: fn(file: &Path) -> Option<PathBuf>,
     /// The folder with the transcripts of a conversation's subagents.

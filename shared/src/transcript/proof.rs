@@ -62,6 +62,11 @@ pub fn check_quote(words: &str, reach: Reach, event: &Event) -> Result<Quote, Fa
 /// Whether a tool printed `words` in the conversation that led up to `event`, subagents included.
 pub fn check_evidence(words: &str, event: &Event) -> Result<Evidence, Fault> {
     let (transcript, phrase) = (Transcript::of(event)?, phrase_of(words));
+    if !transcript.reader().has_outputs {
+        return Err(Fault::new(
+            "this host's transcript shows no tool output to check evidence against",
+        ));
+    }
     let folder = (transcript.reader().subagents)(&transcript.path, &event.session.id);
     let files = folder.iter().flat_map(|folder| files_under(folder));
     let subagents = files.filter_map(|file| Transcript::open(&file, event.host).ok());

@@ -14,6 +14,7 @@ pub(super) const READER: Reader = Reader {
     is_native: |record| record.has("type") && (record.has("sessionId") || record.has("message")),
     may_hold,
     read,
+    has_outputs: true,
     directory: |_| None,
     subagents: |file, _| Some(file.with_extension("").join("subagents")),
     delegating_tools: &["Agent", "Task"],

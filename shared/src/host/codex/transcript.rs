@@ -16,6 +16,7 @@ pub(super) const READER: Reader = Reader {
     is_native: |record| record.has("type") && record.has("payload"),
     may_hold,
     read,
+    has_outputs: true,
     directory: |_| None,
     subagents: |_, _| None,
     delegating_tools: &["spawn_agent", "wait_agent"],

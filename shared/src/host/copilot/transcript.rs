@@ -18,6 +18,7 @@ pub(super) const READER: Reader = Reader {
     },
     may_hold,
     read,
+    has_outputs: true,
     directory: |_| None,
     subagents: |_, _| None,
     delegating_tools: &["task", "read_agent"],

@@ -11,6 +11,7 @@ pub(super) const READER: Reader = Reader {
     is_native: |record| record.has("role") && record.has("message"),
     may_hold: |_, _| true,
     read,
+    has_outputs: false,
     directory: |_| None,
     subagents: |_, _| None,
     delegating_tools: &[],

@@ -17,6 +17,7 @@ pub(super) const READER: Reader = Reader {
     },
     may_hold,
     read,
+    has_outputs: true,
     directory,
     subagents: |file, session| (!session.is_empty()).then(|| file.with_file_name(session)),
     delegating_tools: &["invoke_agent"],
