@@ -1,16 +1,18 @@
 //! What the user should know right after an install.
 
 use std::fmt::Display;
+use std::path::PathBuf;
 
 use hook_gates::pr_guidance;
 use hook_gates::report::{self, DOUBTFUL, PLAIN, styled};
 use shared::{WorkTree, config};
 
 use crate::launch::Launch;
-use crate::plan::{Plan, Revision};
+use crate::plan::Plan;
+use crate::settings::Settings;
 use crate::setup::Setup;
-use crate::target::Scope;
-use crate::{binaries, repository, switches};
+use crate::target::{Scope, Target};
+use crate::{binaries, extras, repository, switches};
 
 pub fn give(note: impl Display) {
     report::line(format_args!("{} {}", styled(DOUBTFUL, "note:"), styled(PLAIN, note)));
@@ -18,16 +20,19 @@ pub fn give(note: impl Display) {
 
 pub fn after_install(plan: &Plan) -> Vec<String> {
     let mut advice = Vec::new();
-    for Revision { new, .. } in plan.revisions.iter().filter(|one| !one.new.programs.is_empty()) {
-        let of_setup =
-            [not_on_path(new, plan), wrong_side_of_git(new, plan), no_guidelines(new, plan)];
-        let reminder = (new.target.scope == Scope::Project)
-            .then(|| new.target.layout.project_reminder.to_owned());
-        let off = switches::off(new.target.layout, &plan.project);
-        let off = off.iter().map(ToString::to_string);
-        for line in of_setup.into_iter().flatten().chain(off).chain(reminder) {
-            if !advice.contains(&line) {
-                advice.push(line);
+    for setup in plan.installed() {
+        let Target { layout, scope, .. } = setup.target;
+        let notes = [
+            not_on_path(setup, plan),
+            wrong_side_of_git(setup, plan),
+            no_guidelines(setup, plan),
+            Settings::read(&setup.target).ok().and_then(|settings| unknown_value(setup, &settings)),
+            (scope == Scope::Project).then(|| layout.project_reminder.to_owned()),
+        ];
+        let off = switches::off(layout, &plan.project);
+        for note in off.iter().map(ToString::to_string).chain(notes.into_iter().flatten()) {
+            if !advice.contains(&note) {
+                advice.push(note);
             }
         }
     }
@@ -52,6 +57,13 @@ pub fn missing_guidelines(project: &WorkTree) -> Option<String> {
     let named = config::load(project).config.pr_guidance.doc.clone();
     let name = named.unwrap_or_else(|| pr_guidance::DEFAULT_DOCUMENT.to_owned());
     (!matches!(project.locate(&name), Ok(Some(_)))).then_some(name)
+}
+
+pub fn unknown_value(setup: &Setup, settings: &Settings) -> Option<String> {
+    let (file, flaw) = (setup.target.settings.display(), settings.unknown_value.as_ref()?);
+    Some(format!(
+        "{file}, {flaw}. For a value that it does not know, Claude Code ignores the file."
+    ))
 }
 
 fn no_guidelines(setup: &Setup, plan: &Plan) -> Option<String> {
@@ -79,12 +91,20 @@ fn not_on_path(setup: &Setup, plan: &Plan) -> Option<String> {
 }
 
 fn wrong_side_of_git(setup: &Setup, plan: &Plan) -> Option<String> {
-    let file = &setup.target.settings;
-    let advice = match (setup.target.scope, repository::ignores(&plan.project, file)) {
-        _ if !plan.project.is_git() => return None,
-        (Scope::Project, true) => "is ignored by git, so it will not reach your team",
-        (Scope::Local, false) => "holds paths of this machine. Add it to .gitignore",
-        _ => return None,
-    };
-    Some(format!("{} {advice}.", file.display()))
+    let settings = &setup.target.settings;
+    let is_ignored = |file: &PathBuf| repository::ignores(&plan.project, file);
+    match setup.target.scope {
+        Scope::Project => {
+            let binaries = extras::vendored(setup).into_iter().map(|(_, path)| path);
+            let documents = extras::documents(setup).into_iter().map(|document| document.path);
+            let mut files = [settings.clone()].into_iter().chain(binaries).chain(documents);
+            let file = files.find(is_ignored)?;
+            Some(format!("{} is ignored by git, so it will not reach your team.", file.display()))
+        }
+        Scope::Local if plan.project.is_git() && !is_ignored(settings) => Some(format!(
+            "{} holds paths of this machine. Add it to .gitignore.",
+            settings.display()
+        )),
+        _ => None,
+    }
 }

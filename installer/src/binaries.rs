@@ -1,14 +1,18 @@
 //! Finds programs on this machine.
 
-use std::env;
 use std::path::{self, Component, Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{env, io, thread};
 
 use anyhow::Result;
 use shared::config::Version;
 
 use crate::dist;
 use crate::programs::CHAIN;
+
+const PATIENCE: Duration = Duration::from_secs(10);
 
 pub fn in_folder(folder: &Path, name: &str) -> PathBuf {
     folder.join(format!("{name}{}", env::consts::EXE_SUFFIX))
@@ -51,11 +55,16 @@ pub fn is_executable(file: &Path) -> bool {
     file.metadata().is_ok_and(|found| found.is_file() && permitted(&found))
 }
 
-/// The first version number that `program --version` prints.
+/// The first version number that `program --version` prints, unless it hangs.
 pub fn version_of(program: &Path) -> Option<Version> {
     let mut command = Command::new(program);
     // Not in the project, whose files a version manager or a runtime might act on.
-    command.arg("--version").current_dir(program.parent()?).stdin(Stdio::null());
-    let output = command.output().ok()?;
-    String::from_utf8_lossy(&output.stdout).split_whitespace().find_map(Version::parse)
+    command.arg("--version").current_dir(program.parent()?);
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
+    let mut child = command.spawn().ok()?;
+    let (stdout, (sender, receiver)) = (child.stdout.take()?, mpsc::channel());
+    thread::spawn(move || sender.send(io::read_to_string(stdout)));
+    let said = receiver.recv_timeout(PATIENCE);
+    let _ = child.kill().and_then(|()| child.wait());
+    said.ok()?.ok()?.split_whitespace().find_map(Version::parse)
 }

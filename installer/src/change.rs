@@ -1,13 +1,14 @@
 //! One file's change: shown, or made.
 
+use std::io;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use hook_gates::report::{self, BAD, GOOD, HEADING, PLAIN, QUIET, styled};
 use similar::TextDiff;
 
-use crate::binaries;
-use crate::disk::{self, Backups};
+use crate::backups::Backups;
+use crate::{binaries, disk};
 
 pub struct Change {
     pub path: PathBuf,
@@ -65,11 +66,7 @@ impl Change {
         }
         // The host writes its settings too, and takes no lock of ours.
         disk::ensure_unchanged(path, before.as_deref())?;
-        let made = match &self.after {
-            Some(content) => disk::write(path, content, matches!(self.role, Role::Binary)),
-            None => disk::remove(path, &self.base),
-        };
-        made.map_err(|error| {
+        self.touch_disk().map_err(|error| {
             anyhow!("cannot change {}: {error}{}", path.display(), self.by_hand())
         })?;
         report::line(styled(PLAIN, format_args!("{} {}", self.verbs().1, path.display())));
@@ -77,6 +74,16 @@ impl Change {
             report::line(styled(QUIET, format_args!("  backup: {}", backup.display())));
         }
         Ok(())
+    }
+
+    fn touch_disk(&self) -> io::Result<()> {
+        if matches!(self.role, Role::Settings { .. }) {
+            disk::ensure_writable(&self.path)?;
+        }
+        match &self.after {
+            Some(content) => disk::write(&self.path, content, matches!(self.role, Role::Binary)),
+            None => disk::remove(&self.path, &self.base),
+        }
     }
 
     fn verbs(&self) -> (&'static str, &'static str) {

@@ -15,7 +15,7 @@ use crate::{commands, dist, doctor, update, wizard};
 
 /// Adds gates to a coding agent's settings. Without --yes it asks, step by step.
 #[derive(Parser)]
-#[command(name = "hooks-install", version, args_conflicts_with_subcommands = true)]
+#[command(name = "hooks-install", version)]
 #[command(after_help = gate_list())]
 pub struct Cli {
     #[command(subcommand)]
@@ -49,7 +49,7 @@ enum Command {
     Dist(dist::Task),
 }
 
-#[derive(Args)]
+#[derive(Args, Default, PartialEq)]
 pub struct Install {
     #[command(flatten)]
     pub selection: Selection,
@@ -63,12 +63,12 @@ pub struct Install {
     pub consent: Consent,
 }
 
-#[derive(Args)]
+#[derive(Args, Default, PartialEq)]
 pub struct Selection {
     /// Whose settings; an install defaults to user
     #[arg(long, ignore_case = true)]
     pub scope: Option<Scope>,
-    /// Gates, with commas between them, or `all`
+    /// Gates, with commas between them, or `all`; a first install defaults to the first three
     #[arg(long, value_name = "A,B", value_parser = Programs::parse)]
     pub gates: Vec<Programs>,
     /// Agents, with commas between them; an install defaults to claude
@@ -76,7 +76,7 @@ pub struct Selection {
     pub host: Vec<&'static Layout>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default, PartialEq)]
 pub struct Consent {
     /// Ask nothing
     #[arg(long, short)]
@@ -91,6 +91,10 @@ pub fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> Result<ExitCode> {
+    ensure!(
+        cli.command.is_none() || cli.install == Install::default(),
+        "put the flags after the subcommand, as in `hooks-install uninstall --yes`"
+    );
     let project = target::current_project()?;
     match cli.command {
         None if cli.install.consent.yes || !is_interactive() => {

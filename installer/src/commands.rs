@@ -7,7 +7,7 @@ use shared::WorkTree;
 use crate::change::Change;
 use crate::cli::{Consent, Install, Selection};
 use crate::layout::{CLAUDE, LAYOUTS};
-use crate::plan::{Plan, Revision};
+use crate::plan::Plan;
 use crate::programs::Programs;
 use crate::settings::{self, Settings};
 use crate::setup::Setup;
@@ -17,22 +17,23 @@ use crate::{advice, disk, extras, wizard};
 /// Adds to what is there, less `dropped`. Returns whether the files now hold that.
 pub fn install(request: &Install, dropped: &Programs, project: &WorkTree) -> Result<bool> {
     let Install { selection, vendor, starter, consent } = request;
-    let programs = selection.programs().unwrap_or_default();
+    let named = selection.programs();
     let scope = selection.scope.unwrap_or(if *vendor { Scope::Project } else { Scope::User });
     let hosts = if selection.host.is_empty() { &[&CLAUDE] } else { &*selection.host };
     carry_out(consent, advice::after_install, || {
         let mut plan = Plan::new(project)?;
         for layout in LAYOUTS.into_iter().filter(|layout| hosts.contains(layout)) {
             plan.revise(&Target::new(layout, scope, project)?, |setup| {
-                setup.programs = setup.programs.without(dropped).with(&programs);
+                match &named {
+                    Some(named) => setup.programs = setup.programs.without(dropped).with(named),
+                    None if setup.programs.is_empty() && !starter => {
+                        setup.programs = Programs::suggested();
+                    }
+                    None => {}
+                }
                 setup.vendored |= vendor;
             })?;
         }
-        ensure!(
-            *starter || !plan.revisions.is_empty(),
-            "name the gates with --gates: all, or some of {}",
-            Programs::all()
-        );
         plan.add_extras()?;
         plan.remove_extras()?;
         if *starter {
@@ -43,7 +44,7 @@ pub fn install(request: &Install, dropped: &Programs, project: &WorkTree) -> Res
 }
 
 /// Each flag narrows what goes: with none, every gate leaves every file.
-pub fn uninstall(selection: &Selection, consent: &Consent, project: &WorkTree) -> Result<bool> {
+pub fn uninstall(selection: &Selection, consent: &Consent, project: &WorkTree) -> Result<()> {
     let named = selection.programs();
     let going = named.clone().unwrap_or_else(Programs::all);
     // A broken file stops the run only if it was asked for, or may hold gates.
@@ -61,7 +62,8 @@ pub fn uninstall(selection: &Selection, consent: &Consent, project: &WorkTree) -
         }
         plan.remove_extras()?;
         Ok(plan)
-    })
+    })?;
+    Ok(())
 }
 
 /// Rewrites our entries in every file to what this version writes. One bad file stops no other.
@@ -92,30 +94,31 @@ fn carry_out(
     plan: impl Fn() -> Result<Plan>,
 ) -> Result<bool> {
     let unasked = consent.yes && !consent.dry_run;
-    let early_lock = unasked.then(disk::lock).transpose()?;
+    // No lock is held while a question is open. A change checks that its file is still as planned.
+    let lock = unasked.then(disk::lock).transpose()?;
     let plan = plan()?;
     if plan.changes.is_empty() {
         report::line("Nothing to change.");
-    } else if !unasked {
-        plan.changes.iter().for_each(Change::show);
-        if consent.dry_run || !wizard::confirm("Make these changes?")? {
-            advise(&plan).iter().filter(|_| consent.dry_run).for_each(advice::give);
-            report::line("Nothing was changed.");
-            return Ok(false);
-        }
-    }
-    if !plan.changes.is_empty() {
-        let _lock = early_lock.map_or_else(disk::lock, Ok)?;
+    } else if unasked || is_accepted(&plan, consent, advise)? {
+        let _lock = lock.map_or_else(disk::lock, Ok)?;
         plan.changes.iter().try_for_each(Change::make)?;
+    } else {
+        report::line("Nothing was changed.");
+        return Ok(false);
     }
-    for Revision { new, .. } in plan.revisions.iter().filter(|one| !one.new.programs.is_empty()) {
-        let Target { layout, scope, .. } = new.target;
-        report::line(format_args!(
-            "{} runs at {scope} scope: {}",
-            layout.host.name(),
-            new.programs
-        ));
+    for Setup { target, programs, .. } in plan.installed() {
+        let host = target.layout.host.name();
+        report::line(format_args!("{host}, {} scope: {programs}", target.scope));
     }
     advise(&plan).iter().for_each(advice::give);
     Ok(true)
+}
+
+fn is_accepted(plan: &Plan, consent: &Consent, advise: fn(&Plan) -> Vec<String>) -> Result<bool> {
+    plan.changes.iter().for_each(Change::show);
+    if consent.dry_run {
+        advise(plan).iter().for_each(advice::give);
+        return Ok(false);
+    }
+    wizard::confirm("Make these changes?")
 }

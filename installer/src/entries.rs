@@ -17,7 +17,7 @@ pub struct Entry {
     pub event: &'static str,
     pub tools: BTreeSet<Tool>,
     /// Only commands that hold this word start it.
-    word: Option<&'static str>,
+    pub word: Option<&'static str>,
     pub run: Run,
 }
 

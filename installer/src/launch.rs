@@ -9,6 +9,7 @@ use shared::text;
 use crate::entries::{Entry, Run};
 use crate::layout::{Layout, Moment};
 use crate::programs::CHAIN;
+use crate::{binaries, update};
 
 /// Where `--vendor` puts the binaries, under the root of the project.
 pub const VENDOR_FOLDER: &str = ".claude/hook-gates";
@@ -16,12 +17,8 @@ pub const VENDOR_FOLDER: &str = ".claude/hook-gates";
 /// Room for checking a pass in a large repository on a cold disk.
 const TIMEOUT_SECONDS: u32 = 30;
 
-const NOT_INSTALLED: &str = "[hook-gates] The checks that are set up here are off, because \
-    hook-gates is not on your PATH. To install it, run dist/install.sh in a checkout of \
-    hook-gates, or the install.sh of a release.";
-const OTHER_PLATFORM: &str = "[hook-gates] The binaries in .claude/hook-gates are missing or were \
-    built for another platform, so the checks of this project are off. To have them, run \
-    dist/install.sh in a checkout of hook-gates, and choose the user scope.";
+/// Where releases are published. The generated plugin and manual must not depend on the build.
+const RELEASES: Option<&str> = if cfg!(test) { None } else { update::BUILT_IN_ADDRESS };
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Launch {
@@ -73,13 +70,19 @@ impl Launch {
         };
         let call = [&[program.as_str()], &*arguments].concat().join(" ");
         let found = format!("command -v {program} >/dev/null");
-        let tell = |notice| format!("echo '{}'", json!({ "systemMessage": notice }));
         match (self, &entry.run) {
             (Self::OnPath, Run::Greeting) => {
-                format!("{found} && {call} || {}", tell(NOT_INSTALLED))
+                format!(
+                    "{found} && {call} || {}",
+                    notice("hook-gates is not on your PATH", RELEASES)
+                )
             }
             (Self::Vendored, Run::Greeting) => {
-                format!("{call} 2>/dev/null || {}", tell(OTHER_PLATFORM))
+                let cause = format!(
+                    "{VENDOR_FOLDER} is missing or was built for another platform, so you need \
+                     an install at user scope"
+                );
+                format!("{call} 2>/dev/null || {}", notice(&cause, RELEASES))
             }
             // This event is refused by exit code 2, which a shell may give for a foreign binary.
             (Self::Vendored, _) if entry.moment == Moment::TaskCompleted => {
@@ -99,12 +102,43 @@ impl Launch {
     fn word(&self, binary: &str) -> String {
         match self {
             Self::From(folder) | Self::IfPresent(folder) => {
-                let path = crate::binaries::in_folder(folder, binary);
+                let path = binaries::in_folder(folder, binary);
                 // Git Bash eats backslashes.
                 text::shell_word(&path.to_string_lossy().replace(MAIN_SEPARATOR, "/"))
             }
             Self::OnPath => binary.to_owned(),
             Self::Vendored => format!("\"$CLAUDE_PROJECT_DIR/{VENDOR_FOLDER}/{binary}\""),
+        }
+    }
+}
+
+/// A command that tells a team-mate why no gate runs, and how to get them.
+fn notice(cause: &str, releases: Option<&str>) -> String {
+    // It is checked in and goes between quotes, so an address with a password or a quote is left out.
+    let is_plain = |address: &&str| {
+        !address.is_empty()
+            && address.chars().all(|c| c.is_alphanumeric() || ":/._~%+-".contains(c))
+    };
+    let remedy = match releases.map(|address| address.trim_end_matches('/')).filter(is_plain) {
+        Some(address) => format!("curl -fsSL {address}/latest/download/install.sh | sh"),
+        None => "dist/install.sh in a checkout of hook-gates".to_owned(),
+    };
+    let message = format!(
+        "[hook-gates] The gates that are set up here are off: {cause}. To get them, run {remedy}"
+    );
+    format!("echo '{}'", json!({ "systemMessage": message }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::notice;
+
+    #[test]
+    fn the_notice_gives_a_release_address_that_is_fit_to_check_in() {
+        let told = notice("x", Some("https://example.com/releases/"));
+        assert!(told.contains(" https://example.com/releases/latest/download/install.sh | sh"));
+        for unfit in ["", "https://me:secret@example.com", "https://example.com/'"] {
+            assert_eq!(notice("x", Some(unfit)), notice("x", None));
         }
     }
 }

@@ -5,6 +5,7 @@
 //! ```
 
 mod advice;
+mod backups;
 mod binaries;
 mod change;
 pub mod cli;

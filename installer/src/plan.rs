@@ -7,13 +7,13 @@ use hook_gates::pr_guidance;
 use serde_json::json;
 use shared::WorkTree;
 
+use crate::backups::{Backups, Blank};
 use crate::change::{Change, Role};
-use crate::disk::{self, Backups};
 use crate::extras::{self, Document};
 use crate::settings::Settings;
 use crate::setup::Setup;
 use crate::target::{Scope, Target};
-use crate::{binaries, repository};
+use crate::{binaries, disk, repository};
 
 pub struct Plan {
     pub project: WorkTree,
@@ -47,9 +47,7 @@ impl Plan {
         new.check(&present, &self.folder)?;
         let hooks = new.hooks(&self.folder);
         let merged = present.with_ours(&hooks)?;
-        let remembered = merged.is_blank().then(|| Backups::of(&target.settings).blank()).flatten();
-        let remembered = remembered.filter(|old| old.is_some() || !target.settings.is_symlink());
-        let after = remembered.unwrap_or(merged.text.map(String::into_bytes));
+        let after = content(target, merged);
         let snippet = (!hooks.is_empty()).then(|| format!("{:#}", json!({ "hooks": hooks })));
         let role = Role::Settings { was_blank: present.is_blank(), snippet };
         let before = present.text.map(String::into_bytes);
@@ -64,10 +62,14 @@ impl Plan {
         Ok(())
     }
 
+    /// The revised setups that have gates afterwards.
+    pub fn installed(&self) -> impl Iterator<Item = &Setup> {
+        self.revisions.iter().map(|revision| &revision.new).filter(|new| !new.programs.is_empty())
+    }
+
     /// Plans the files that the revised setups need.
     pub fn add_extras(&mut self) -> Result<()> {
-        for setup in self.revisions.iter().map(|revision| revision.new.clone()).collect::<Vec<_>>()
-        {
+        for setup in self.installed().cloned().collect::<Vec<_>>() {
             for document in extras::documents(&setup) {
                 self.add(document)?;
             }
@@ -136,5 +138,14 @@ impl Plan {
             self.changes.push(change);
         }
         Ok(())
+    }
+}
+
+/// What to write for `merged`. A file that is left blank goes back to the blank that it was.
+fn content(target: &Target, merged: Settings) -> Option<Vec<u8>> {
+    match Backups::of(&target.settings).blank().filter(|_| merged.is_blank()) {
+        Some(Blank::Text(text)) => Some(text),
+        Some(Blank::NoFile) if !target.settings.is_symlink() => None,
+        _ => merged.text.map(String::into_bytes),
     }
 }

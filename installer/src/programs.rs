@@ -30,6 +30,11 @@ impl Programs {
         if chosen.is_empty() { Err(unknown("")) } else { Ok(chosen) }
     }
 
+    /// For a first install: they need no configuration, and change no workflow.
+    pub fn suggested() -> Self {
+        Self(["block-spin-wait", "block-unscoped-tests", "pr-guidance-gate"].into())
+    }
+
     /// Every program that can block.
     pub fn gates() -> Self {
         hook_gates::GATES.iter().map(|gate| &gate.about).collect()

@@ -4,9 +4,17 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use git2::Repository;
-use shared::WorkTree;
+use shared::{WorkTree, user_dirs};
 
 use crate::disk;
+
+/// Whether `file` may have come with the project. A home holds the user's own programs, even if it
+/// is a repository.
+pub fn holds(project: &WorkTree, file: &Path) -> bool {
+    let root = disk::destination(&project.root);
+    let is_home = user_dirs::home().is_some_and(|home| disk::destination(&home).starts_with(&root));
+    !is_home && file.ancestors().take(2).any(|path| disk::destination(path).starts_with(&root))
+}
 
 pub fn ignores(project: &WorkTree, path: &Path) -> bool {
     let ignored = |relative| Repository::open(&project.root).ok()?.is_path_ignored(relative).ok();

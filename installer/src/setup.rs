@@ -9,7 +9,7 @@ use shared::VERSION;
 use crate::entries::{self, Entry};
 use crate::launch::Launch;
 use crate::layout::CLAUDE;
-use crate::programs::{self, Programs};
+use crate::programs::Programs;
 use crate::settings::Settings;
 use crate::target::{Scope, Target};
 use crate::{binaries, client};
@@ -65,27 +65,25 @@ impl Setup {
             !self.vendored || (*layout, *scope) == (&CLAUDE, Scope::Project),
             "--vendor goes with --host claude and --scope project"
         );
-        for (handler, call) in present.ours() {
-            if let Some(name) = call.names.iter().find(|name| programs::named(name).is_none()) {
-                bail!(
-                    "{}, line {}: version {VERSION} has no gate {name:?}; run `hooks-install \
-                     update`, or remove that name",
-                    settings.display(),
-                    handler.line
-                );
-            }
+        if let Some((handler, name)) = present.unknown_gates().next() {
+            bail!(
+                "{}, line {}: version {VERSION} has no gate {name:?}; run `hooks-install update`, \
+                 or remove that name",
+                settings.display(),
+                handler.line
+            );
         }
-        if self.launch(folder) != Launch::OnPath {
-            ensure!(folder.to_str().is_some(), "the name of {} is not UTF-8", folder.display());
-            for file in
-                self.programs.binaries().iter().map(|name| binaries::in_folder(folder, name))
-            {
-                ensure!(
-                    file.is_file(),
-                    "{} is missing; install all the binaries together",
-                    file.display()
-                );
-            }
+        if self.launch(folder) == Launch::OnPath {
+            return Ok(());
+        }
+        ensure!(folder.to_str().is_some(), "the name of {} is not UTF-8", folder.display());
+        for name in self.programs.binaries() {
+            let file = binaries::in_folder(folder, name);
+            ensure!(
+                file.is_file(),
+                "{} is missing; install all the binaries together",
+                file.display()
+            );
         }
         Ok(())
     }

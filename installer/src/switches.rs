@@ -8,9 +8,8 @@ use shared::host::Host;
 use shared::{WorkTree, files};
 
 use crate::layout::Layout;
+use crate::settings::MAX_SETTINGS;
 use crate::target::{Scope, Target};
-
-const MAX_FILE: u64 = 16 << 20;
 
 const MANAGED_SETTINGS: &str = if cfg!(target_os = "macos") {
     "/Library/Application Support/ClaudeCode/managed-settings.json"
@@ -80,7 +79,7 @@ fn other_files(target: &Target) -> &'static [&'static str] {
 }
 
 fn read(path: &Path) -> Option<Value> {
-    let text = files::read_text(path, MAX_FILE).ok()??;
+    let text = files::read_text(path, MAX_SETTINGS).ok()??;
     if path.ends_with("config.toml") {
         toml::from_str(&text).ok()
     } else {

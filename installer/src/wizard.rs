@@ -1,6 +1,6 @@
 //! The questions: agents, scope, a look at the history, gates. Flags answer them in advance.
 
-use std::process;
+use std::{io, process};
 
 use anyhow::{Context, Result};
 use dialoguer::console::{Term, truncate_str};
@@ -8,6 +8,7 @@ use dialoguer::theme::ColorfulTheme;
 use dialoguer::{Confirm, MultiSelect, Select};
 use hook_gates::report::{self, Table};
 use hook_gates::{history, pr_guidance};
+use shared::gate::Description;
 use shared::{VERSION, WorkTree};
 
 use crate::cli::Install;
@@ -16,10 +17,6 @@ use crate::programs::Programs;
 use crate::settings::Settings;
 use crate::target::{Scope, Target};
 use crate::{advice, binaries, commands, doctor};
-
-/// Ticked at first: they need no configuration, and change no workflow.
-const SUGGESTED: &str = "block-spin-wait,block-unscoped-tests,pr-guidance-gate";
-const CANCELLED: &str = "cancelled; nothing was changed";
 
 pub fn run(mut request: Install, project: &WorkTree) -> Result<()> {
     report::heading(format_args!("hook-gates {VERSION}"));
@@ -90,7 +87,7 @@ fn ask_scope(hosts: &[&'static Layout], project: &WorkTree) -> Result<Scope> {
     let items = scopes.iter().map(|(scope, whose)| fitted(&format!("{scope:9}{whose}")));
     let theme = theme();
     let question = Select::with_theme(&theme).with_prompt("For whom?").items(items).default(0);
-    Ok(scopes[question.interact_opt()?.context(CANCELLED)?].0)
+    Ok(scopes[answer(question.interact_opt())?].0)
 }
 
 fn offer_replay(project: &WorkTree) -> Result<()> {
@@ -112,21 +109,17 @@ fn offer_replay(project: &WorkTree) -> Result<()> {
 }
 
 fn ask_gates(present: &Programs) -> Result<Programs> {
-    let is_ticked = |name| {
-        if present.is_empty() {
-            SUGGESTED.split(',').any(|one| one == name)
-        } else {
-            present.has(name)
-        }
-    };
+    let ticked = if present.is_empty() { &Programs::suggested() } else { present };
     let all: Vec<_> = hook_gates::hook_programs().collect();
-    let lines =
-        all.iter().map(|one| (format!("{:25}  {}", one.name, one.purpose), is_ticked(one.name)));
-    let chosen: Programs = tick("Which gates?", &lines.collect::<Vec<_>>(), present.is_empty())?
-        .into_iter()
-        .map(|index| all[index])
-        .collect();
-    Ok(chosen)
+    let (rows, columns) = Term::stderr().size();
+    // Where the purposes would be cut, each gets a line of its own, if there is room for that.
+    let stacked = columns < 120 && usize::from(rows) > 2 * all.len() + 2;
+    let gap = if stacked { "\n    " } else { "  " };
+    let item =
+        |one: &&Description| (format!("{:25}{gap}{}", one.name, one.purpose), ticked.has(one.name));
+    let items: Vec<_> = all.iter().map(item).collect();
+    let chosen = tick("Which gates?", &items, present.is_empty())?;
+    Ok(chosen.into_iter().map(|index| all[index]).collect())
 }
 
 fn offer_starter(project: &WorkTree) -> Result<bool> {
@@ -141,18 +134,20 @@ fn offer_starter(project: &WorkTree) -> Result<bool> {
 fn tick(question: &str, items: &[(String, bool)], needs_one: bool) -> Result<Vec<usize>> {
     let theme = theme();
     loop {
-        let ticked = MultiSelect::with_theme(&theme)
+        let list = MultiSelect::with_theme(&theme)
             .with_prompt(format!("{question} Space ticks, Enter goes on"))
             .items_checked(items.iter().map(|(line, ticked)| (fitted(line), *ticked)))
-            .report(false)
-            .interact_opt()?
-            .context(CANCELLED)?;
+            .report(false);
+        let ticked = answer(list.interact_opt())?;
         if needs_one && ticked.is_empty() {
             report::line("Tick at least one with Space.");
             continue;
         }
-        let names: Vec<_> =
-            ticked.iter().filter_map(|&index| items[index].0.split("  ").next()).collect();
+        let names: Vec<_> = ticked
+            .iter()
+            .filter_map(|&index| items[index].0.split("  ").next())
+            .map(str::trim)
+            .collect();
         report::line(format_args!(
             "{} {question} {}",
             report::styled(report::GOOD, "✔"),
@@ -163,18 +158,25 @@ fn tick(question: &str, items: &[(String, bool)], needs_one: bool) -> Result<Vec
 }
 
 pub fn confirm(question: &str) -> Result<bool> {
+    let theme = theme();
     // Without the wait, the Enter after a "y" would answer the next question.
-    Confirm::with_theme(&theme())
-        .wait_for_newline(true)
-        .with_prompt(question)
-        .default(true)
-        .interact_opt()?
-        .context(CANCELLED)
+    let prompt = Confirm::with_theme(&theme).wait_for_newline(true).with_prompt(question);
+    answer(prompt.default(true).interact_opt())
+}
+
+/// Esc gives no answer, and Ctrl-C an interrupted read.
+fn answer<T>(given: dialoguer::Result<Option<T>>) -> Result<T> {
+    let given = match given.map_err(io::Error::from) {
+        Err(error) if error.kind() == io::ErrorKind::Interrupted => None,
+        other => other?,
+    };
+    given.context("cancelled; nothing was changed")
 }
 
 /// A line that wraps spoils the redrawing of a list.
-fn fitted(line: &str) -> String {
-    truncate_str(line, usize::from(Term::stderr().size().1).saturating_sub(4), "…").into_owned()
+fn fitted(item: &str) -> String {
+    let width = usize::from(Term::stderr().size().1).saturating_sub(3);
+    item.lines().map(|line| truncate_str(line, width, "…")).collect::<Vec<_>>().join("\n")
 }
 
 fn theme() -> ColorfulTheme {

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use shared::config::Version;
 use shared::{VERSION, WorkTree, user_dirs};
 
-use super::{Findings, Loaded};
-use crate::{binaries, disk};
+use super::{Findings, Loaded, RENEW};
+use crate::settings::Handler;
+use crate::{binaries, disk, repository};
 
 /// Checks each binary of `file`. Returns the sound ones, by the path that the entries give.
 pub fn check(
@@ -25,7 +26,7 @@ pub fn check(
             .map(|name| (format!("{beside}{name}"), *name));
         for (written, name) in companions.chain([(call.path.clone(), call.binary)]) {
             seen.entry(written).or_insert_with_key(|written| {
-                let found = locate(written, handler.has_args(), project);
+                let found = locate(written, handler, project);
                 let verdict =
                     found.and_then(|path| vet(path, name, written == name, installed, project));
                 let report = |flaw: Flaw| {
@@ -43,6 +44,7 @@ pub fn check(
 enum Flaw {
     NotOnPath,
     Relative,
+    Unquoted,
     Missing,
     NotExecutable(PathBuf),
     Foreign,
@@ -50,23 +52,31 @@ enum Flaw {
 }
 
 /// The file that the host would start. In exec form it expands nothing but the project's folder.
-fn locate(written: &str, exec_form: bool, project: &WorkTree) -> Result<PathBuf, Flaw> {
+fn locate(written: &str, handler: &Handler, project: &WorkTree) -> Result<PathBuf, Flaw> {
     if !written.contains(['/', '\\']) {
         return binaries::on_path(written).ok_or(Flaw::NotOnPath);
     }
     let home = user_dirs::home().unwrap_or_default();
-    let variables = [
-        ("${CLAUDE_PROJECT_DIR}/", &project.root),
+    let of_shell = [
         ("$CLAUDE_PROJECT_DIR/", &project.root),
         ("$GEMINI_PROJECT_DIR/", &project.root),
         ("${HOME}/", &home),
         ("$HOME/", &home),
         ("~/", &home),
     ];
-    let mut known = variables.iter().take(if exec_form { 1 } else { variables.len() });
-    let expanded =
-        known.find_map(|(variable, folder)| Some(folder.join(written.strip_prefix(variable)?)));
-    let path = expanded.unwrap_or_else(|| written.into());
+    let of_shell = of_shell.into_iter().filter(|_| !handler.has_args());
+    let mut known = of_shell.chain([("${CLAUDE_PROJECT_DIR}/", &project.root)]);
+    let is_unquoted =
+        !handler.has_args() && written.starts_with('$') && !handler.command().contains('"');
+    let path = match known
+        .find_map(|(variable, folder)| Some((folder, written.strip_prefix(variable)?)))
+    {
+        Some((folder, _)) if is_unquoted && folder.to_string_lossy().contains(' ') => {
+            return Err(Flaw::Unquoted);
+        }
+        Some((folder, rest)) => folder.join(rest),
+        None => written.into(),
+    };
     let candidates = [path.with_extension(std::env::consts::EXE_EXTENSION), path.clone()];
     match candidates.into_iter().rfind(|file| file.is_file()) {
         _ if path.is_relative() => Err(Flaw::Relative),
@@ -84,15 +94,13 @@ fn vet(
     project: &WorkTree,
 ) -> Result<PathBuf, Flaw> {
     let own = binaries::in_folder(installed, name);
-    let real = disk::destination(&path);
-    let in_project =
-        project.is_git() && (real.starts_with(&project.root) || path.starts_with(&project.root));
+    let is_own = disk::destination(&path) == disk::destination(&own);
     let size = |file: &Path| file.metadata().map(|found| found.len()).ok();
     let same_bytes = || {
         size(&path) == size(&own)
             && disk::read(&path).is_ok_and(|bytes| Some(bytes) == disk::read(&own).ok())
     };
-    if !(real == disk::destination(&own) || by_path && !in_project || same_bytes()) {
+    if !(is_own || by_path && !repository::holds(project, &path) || same_bytes()) {
         return Err(Flaw::Foreign);
     }
     if !binaries::is_executable(&path) {
@@ -108,9 +116,8 @@ impl Flaw {
     fn cause(&self) -> String {
         match self {
             Self::NotOnPath => "is missing: it is not on PATH".into(),
-            Self::Relative => {
-                "is no absolute path to the host, so it is missing after any `cd`".into()
-            }
+            Self::Relative => "is a relative path to the host, so it is lost after any `cd`".into(),
+            Self::Unquoted => "has no quotes, so the shell splits it at a space".into(),
             Self::Missing => "is missing".into(),
             Self::NotExecutable(_) => "is not executable".into(),
             Self::Foreign => {
@@ -122,18 +129,16 @@ impl Flaw {
     }
 
     fn fix(&self, file: &Loaded, installed: &Path) -> String {
-        let again =
-            "Install all the binaries again, with dist/install.sh or `hooks-install update`";
         match self {
             Self::NotOnPath => {
-                format!("Add {} to PATH. If it is there: {again}.", installed.display())
+                format!("Add {} to PATH. If it is there: {RENEW}.", installed.display())
             }
             Self::NotExecutable(path) => {
                 format!("Run `chmod +x {}`.", shared::text::shell_word(&path.to_string_lossy()))
             }
-            Self::OtherVersion(_) => format!("{again}, and remove any other copy from PATH."),
-            Self::Missing => format!("{} If that finds it missing too: {again}.", file.reinstall()),
-            Self::Relative | Self::Foreign => file.reinstall(),
+            Self::OtherVersion(_) => format!("{RENEW}, and remove any other copy from PATH."),
+            Self::Missing => format!("{} If that finds it missing too: {RENEW}.", file.reinstall()),
+            Self::Relative | Self::Unquoted | Self::Foreign => file.reinstall(),
         }
     }
 }

@@ -1,11 +1,10 @@
 //! Whether every call that a gate must see starts one of its handlers.
 
 use regex_lite::Regex;
-use serde_json::Value;
 
 use super::{Findings, Loaded};
 use crate::entries::Entry;
-use crate::layout::{Layout, Moment, Tool};
+use crate::layout::{CLAUDE, Layout, Moment, Tool};
 use crate::settings::Handler;
 
 const PULL_REQUEST_TOOLS: [&str; 3] = [
@@ -58,32 +57,31 @@ fn gap(file: &Loaded, layout: &Layout, entry: &Entry, handlers: &[&Handler]) -> 
 
 /// What keeps a matched handler from doing the work of `entry`.
 fn hindrance(layout: &Layout, entry: &Entry, handler: &Handler) -> Option<String> {
-    let found = handler.content["if"].as_str().filter(|_| layout.filters);
-    let always =
-        entry.tools.contains(&Tool::Shell) && matches!(found, Some("" | "Bash" | "Bash(*)"));
-    let can_block =
-        !matches!(entry.moment, Moment::Compaction | Moment::SessionStart | Moment::Notification);
-    let is_gate = entry.run.names().iter().any(|name| hook_gates::gate(name).is_some());
-    let timeout = handler.content["timeout"].as_f64();
-    match (found, entry.filter()) {
-        _ if handler.content["async"] == true && can_block && is_gate => {
-            Some("an `async` handler cannot answer".into())
-        }
-        _ if timeout.is_some_and(|timeout| timeout < layout.second.into()) => {
-            Some("its `timeout` is under a second".into())
-        }
-        (None, _) => None,
-        _ if always => None,
-        (Some(found), Some(wanted)) if found == wanted => None,
-        (Some(found), Some(wanted)) => Some(format!(
-            "with `if` {} alone it does not get what {} lets in",
-            Value::from(found),
-            Value::from(wanted)
-        )),
-        (Some(found), None) => {
-            Some(format!("`if` {} hides calls that it must see", Value::from(found)))
-        }
+    if let Some(flaw) = handler.flaw.as_ref().filter(|_| layout == &CLAUDE) {
+        return Some(format!("the handler is skipped, because {flaw}"));
     }
+    let is_gate = entry.run.names().iter().any(|name| hook_gates::gate(name).is_some());
+    let only_listens =
+        matches!(entry.moment, Moment::Compaction | Moment::SessionStart | Moment::Notification);
+    if handler.content["async"] == true && is_gate && !only_listens {
+        return Some("an `async` handler cannot answer".into());
+    }
+    if handler.content["timeout"].as_f64().is_some_and(|timeout| timeout < layout.second.into()) {
+        return Some("its `timeout` is under a second".into());
+    }
+    let found =
+        handler.content["if"].as_str().filter(|found| layout.filters && !lets_in(found, entry))?;
+    Some(match entry.filter() {
+        Some(wanted) => format!("its `if` {found:?} hides commands that {wanted:?} lets in"),
+        None => format!("its `if` {found:?} hides calls that it must see"),
+    })
+}
+
+/// Whether the `if` pattern `found` fires for every call that `entry` is for.
+fn lets_in(found: &str, entry: &Entry) -> bool {
+    let part = found.strip_prefix("Bash(*").and_then(|rest| rest.strip_suffix("*)"));
+    let is_wider = part.zip(entry.word).is_some_and(|(part, word)| word.contains(part));
+    entry.tools.contains(&Tool::Shell) && (is_wider || matches!(found, "" | "Bash" | "Bash(*)"))
 }
 
 fn tool_names(layout: &Layout, tool: Tool) -> Vec<&'static str> {

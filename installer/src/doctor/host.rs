@@ -8,7 +8,7 @@ use shared::host::Host;
 
 use super::{Findings, Loaded};
 use crate::layout::Layout;
-use crate::{client, switches};
+use crate::{advice, client, switches};
 
 pub fn check(layout: &Layout, loaded: &[Loaded], project: &WorkTree, findings: &mut Findings) {
     for switch in switches::off(layout, project) {
@@ -16,6 +16,10 @@ pub fn check(layout: &Layout, loaded: &[Loaded], project: &WorkTree, findings: &
     }
     let configs = switches::configuration(layout, project);
     for file in loaded.iter().filter(|file| file.setup.target.layout == layout) {
+        if let Some(cause) = advice::unknown_value(&file.setup, &file.settings) {
+            findings
+                .problem(cause, "Correct the value, unless your client starts without a warning.");
+        }
         match layout.host {
             Host::Claude => check_version(file, findings),
             Host::Gemini => check_disabled(file, &configs, findings),

@@ -17,12 +17,16 @@ use anyhow::Result;
 use hook_gates::report;
 use shared::WorkTree;
 
+use crate::binaries;
 use crate::layout::{CLAUDE, LAYOUTS, Layout};
 use crate::settings::{self, Settings};
 use crate::setup::Setup;
 use crate::target::Target;
-use crate::{binaries, programs};
 use finding::Findings;
+
+/// The fix for a binary that is damaged, or of another version.
+const RENEW: &str =
+    "Install all the binaries again, with dist/install.sh or `hooks-install update`";
 
 /// A settings file that its host would load, or would if it existed.
 struct Loaded {
@@ -77,13 +81,11 @@ fn examine(
     let Target { layout, scope, settings: path, .. } = &setup.target;
     report::heading(format_args!("{}, {scope} scope: {}", layout.host.name(), path.display()));
     report::line(&setup.programs);
-    for (handler, call) in settings.ours() {
-        for name in call.names.iter().filter(|name| programs::named(name).is_none()) {
-            findings.problem(
-                format_args!("{}: this version has no gate {name:?}.", file.place(handler)),
-                "Run `hooks-install update`, or remove that name.",
-            );
-        }
+    for (handler, name) in settings.unknown_gates() {
+        findings.problem(
+            format_args!("{}: this version has no gate {name:?}.", file.place(handler)),
+            "Run `hooks-install update`, or remove that name.",
+        );
     }
     coverage::check(file, findings);
     let sound = binary::check(file, folder, project, findings);

@@ -1,9 +1,12 @@
 //! Gates that run twice, and scripts that do a gate's job already.
 
+use std::path::Path;
+
 use shared::host::Host;
 use shared::text;
 
 use super::{Findings, Loaded};
+use crate::binaries;
 use crate::programs::Programs;
 use crate::target::Scope;
 
@@ -24,22 +27,24 @@ pub fn check(loaded: &[Loaded], findings: &mut Findings) {
         }
         predecessors(file, findings);
     }
-    let has_entries = |host: Option<Host>| {
-        let mut files = loaded
-            .iter()
-            .filter(|file| host.is_none_or(|host| file.setup.target.layout.host == host));
-        files.any(|file| !file.setup.programs.is_empty())
-    };
-    match loaded.iter().any(enables_plugin) {
-        true if has_entries(Some(Host::Claude)) => {
-            findings.note("Duplicate: the hook-gates plugin is enabled too, and runs every gate.");
-        }
-        true => {
-            findings.note("The hook-gates plugin is enabled. Its entries are not checked here.")
-        }
-        false if has_entries(None) => {}
-        false => findings
-            .note("No gate was found in any settings file. Run `hooks-install` to add some."),
+    if loaded.iter().any(enables_plugin) {
+        plugin(loaded, findings);
+    } else if loaded.iter().all(|file| file.setup.programs.is_empty()) {
+        findings.note("No gate was found in any settings file. Run `hooks-install` to add some.");
+    }
+}
+
+fn plugin(loaded: &[Loaded], findings: &mut Findings) {
+    let mut files = loaded.iter().filter(|file| file.setup.target.layout.host == Host::Claude);
+    if files.any(|file| !file.setup.programs.is_empty()) {
+        findings.note("Duplicate: the hook-gates plugin is enabled too, and runs every gate.");
+    }
+    let mut needed = Programs::gates().binaries().into_iter();
+    if let Some(name) = needed.find(|name| binaries::on_path(name).is_none()) {
+        findings.problem(
+            format_args!("The hook-gates plugin is enabled, but {name} is not on PATH."),
+            "Add the folder of the binaries to PATH.",
+        );
     }
 }
 
@@ -64,12 +69,20 @@ fn predecessors(file: &Loaded, findings: &mut Findings) {
             let stem = name.trim_start_matches("block-").trim_start_matches("require-");
             spelled.contains(stem)
         };
-        if let Some(name) = Programs::all().names().into_iter().find(resembles) {
+        let Some(name) = Programs::all().names().into_iter().find(resembles) else { continue };
+        let (place, command) = (file.place(handler), handler.command());
+        if !handler.has_args() && command.contains(' ') && Path::new(command).is_file() {
+            findings.problem(
+                format_args!(
+                    "{place}: {command} has no quotes, so the shell splits it at a space."
+                ),
+                "Put the path in quotes.",
+            );
+        } else {
             findings.note(format_args!(
-                "{}: `{}` looks like a predecessor of {name}, or a script around it. It was not \
-                 run. If both do one job, keep only one.",
-                file.place(handler),
-                text::excerpt(handler.command(), 100),
+                "{place}: `{}` looks like a predecessor of {name}, or a script around it. It was \
+                 not run. If both do one job, keep only one.",
+                text::excerpt(command, 100),
             ));
         }
     }

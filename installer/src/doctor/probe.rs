@@ -6,12 +6,14 @@ use std::time::Duration;
 
 use anyhow::Result;
 use hook_gates::report::{BAD, Cell, GOOD, QUIET, Table, cell};
+use serde_json::Value;
 use shared::{WorkTree, text};
 
 use super::scratch::Scratch;
 use super::trial::{self, Trial};
-use super::{Findings, Loaded};
+use super::{Findings, Loaded, RENEW};
 use crate::entries::Entry;
+use crate::launch::Launch;
 use crate::settings::{Call, Handler};
 
 /// `sound` holds the binaries that may be started, by the path that the entries give.
@@ -33,9 +35,10 @@ pub fn run(
             (binary, _) => {
                 if binary.is_some() {
                     findings.note(format_args!(
-                        "{}: this command differs from what we would write, so it was not run. {}",
+                        "{}: this command differs from what we would write, so it was not run. \
+                         To rewrite it, run `{}`.",
                         file.place(handler),
-                        file.reinstall().replace("Run", "To rewrite it, run"),
+                        file.setup.command(),
                     ));
                 }
                 ["not run", "not run", ""].map(|content| cell(QUIET, content))
@@ -67,12 +70,15 @@ fn label(call: &Call) -> String {
 /// The entry for which we would write this very command line.
 fn as_we_write_it(file: &Loaded, handler: &Handler, binary: &Path) -> Option<Entry> {
     let layout = file.setup.target.layout;
-    let launch = file.setup.launch(binary.parent()?);
+    // The manual's entries for writing by hand find the binaries on PATH, at any scope.
+    let launches = [file.setup.launch(binary.parent()?), Launch::OnPath];
+    let is_same = |ours: Value| {
+        ["command", "args", "shell"].iter().all(|key| ours[key] == handler.content[key])
+    };
     let mut entries = file.setup.entries();
     entries.retain(|entry| {
-        let ours = launch.handler(layout, entry);
         entry.event == handler.event
-            && ["command", "args", "shell"].iter().all(|key| ours[key] == handler.content[key])
+            && launches.iter().any(|launch| is_same(launch.handler(layout, entry)))
     });
     entries.into_iter().min_by_key(|entry| entry.matcher(layout) != handler.matcher)
 }
@@ -105,20 +111,19 @@ fn try_entry(
                     output.status,
                     text::excerpt(&said, 200),
                 ),
-                "Install all the binaries again, with dist/install.sh or `hooks-install update`.",
+                format_args!("{RENEW}."),
             );
         }
         results.push((trial.must_block, is_right));
     }
-    let summary = |must_block, word| match results
-        .iter()
-        .filter(|result| result.0 == must_block)
-        .map(|result| result.1)
-        .min()
-    {
-        None => cell(QUIET, "-"),
-        Some(true) => cell(GOOD, word),
-        Some(false) => cell(BAD, "FAILED"),
+    let summary = |must_block, word| {
+        if results.contains(&(must_block, false)) {
+            cell(BAD, "FAILED")
+        } else if results.contains(&(must_block, true)) {
+            cell(GOOD, word)
+        } else {
+            cell(QUIET, "-")
+        }
     };
     let time = format!("{:.1} ms", slowest.as_secs_f64() * 1e3);
     Ok([summary(true, "blocked"), summary(false, "passed"), time.into()])

@@ -6,12 +6,13 @@ use jsonc_parser::common::Ranged;
 use serde_json::Value;
 use shared::shell::{self, Dialect, Invocation};
 
-use super::{Place, Tree, line_at};
+use super::{Place, Tree, line_at, validate};
 use crate::launch::VENDOR_FOLDER;
 use crate::programs::{self, CHAIN};
 
 /// What may stand around our program in a command that is still wholly ours.
-const GUARDS: [&str; 8] = ["command", "exec", "test", "[", "exit", "true", ":", "echo"];
+const GUARDS: [&str; 10] =
+    ["command", "which", "type", "exec", "test", "[", "exit", "true", ":", "echo"];
 
 #[derive(Debug)]
 pub struct Handler {
@@ -21,6 +22,8 @@ pub struct Handler {
     pub line: usize,
     pub content: Value,
     pub call: Option<Call>,
+    /// Why Claude Code would skip it.
+    pub flaw: Option<String>,
 }
 
 /// The start of one of our programs.
@@ -42,6 +45,7 @@ impl Handler {
             position: place.position,
             line: line_at(tree.text.as_bytes(), node.start()),
             call: Call::of(&content),
+            flaw: validate::handler(node).err().map(|flaw| flaw.cause),
             content,
         }
     }
@@ -60,6 +64,10 @@ impl Call {
         let command = handler["command"].as_str()?;
         if let Some(args) = handler["args"].as_array() {
             return Self::new(command, args.iter().filter_map(Value::as_str));
+        }
+        // A Windows path without quotes, which a POSIX shell would mangle.
+        if command.chars().all(|c| c.is_alphanumeric() || r":\._-".contains(c)) {
+            return Self::new(command, [].into_iter());
         }
         let script = shell::read(command, Dialect::Posix, &[]).ok()?;
         let is_guard = |name: &String| GUARDS.contains(&name.as_str());
@@ -109,6 +117,7 @@ mod tests {
             "pr-guidance-gate",
             "/opt/old/pr-guidance-gate || true",
             "'/my tools/gate-chain' pr-guidance-gate",
+            r"C:\tools\pr-guidance-gate.exe",
             "~/bin/pr-guidance-gate.exe",
             r#""C:\Program Files\pr-guidance-gate.exe""#,
             r#""$CLAUDE_PROJECT_DIR"/tools/pr-guidance-gate 2>/dev/null"#,

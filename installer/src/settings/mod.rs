@@ -2,6 +2,7 @@
 
 mod handler;
 mod merge;
+mod schema;
 mod splice;
 #[cfg(test)]
 mod tests;
@@ -20,7 +21,7 @@ use crate::layout::Layout;
 use crate::programs::{self, Programs};
 use crate::target::Target;
 
-const MAX_SETTINGS: u64 = 16 << 20;
+pub const MAX_SETTINGS: u64 = 16 << 20;
 
 /// A file that its host would load.
 #[derive(Debug)]
@@ -30,6 +31,8 @@ pub struct Settings {
     pub text: Option<String>,
     pub content: serde_json::Value,
     pub handlers: Vec<Handler>,
+    /// The line and cause of a value that the host did not know when it was last measured.
+    pub unknown_value: Option<String>,
 }
 
 /// What is wrong with a text, and at which byte.
@@ -57,8 +60,10 @@ impl Settings {
         validate::check(&tree, layout).map_err(placed)?;
         let handlers = tree.handlers().map(|(place, node)| Handler::new(&tree, &place, node));
         let handlers = handlers.collect();
+        let unknown_value =
+            validate::unknown_value(&tree, layout).map(|flaw| placed(flaw).to_string());
         let content = tree.root.map(Value::Object).map(Into::into).unwrap_or_default();
-        Ok(Self { layout, text, content, handlers })
+        Ok(Self { layout, text, content, handlers, unknown_value })
     }
 
     /// The handlers that run nothing but one of our programs.
@@ -71,6 +76,14 @@ impl Settings {
             .flat_map(|(_, call)| &call.names)
             .filter_map(|name| programs::named(name))
             .collect()
+    }
+
+    /// The gates in our chains that this version lacks.
+    pub fn unknown_gates(&self) -> impl Iterator<Item = (&Handler, &String)> {
+        let all = self
+            .ours()
+            .flat_map(|(handler, call)| call.names.iter().map(move |name| (handler, name)));
+        all.filter(|(_, name)| programs::named(name).is_none())
     }
 
     pub fn is_vendored(&self) -> bool {

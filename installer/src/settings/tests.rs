@@ -109,6 +109,32 @@ fn what_is_added_takes_the_style_of_the_file() {
 }
 
 #[test]
+fn a_key_is_refused_only_where_claude_code_would_ignore_the_file() {
+    let handler = |handler| json!({ "hooks": { "PreToolUse": [{ "hooks": [handler] }] } });
+    let parse = |content: Value| Settings::parse(&CLAUDE, Some(content.to_string()));
+    for (content, cause) in [
+        (json!({ "cleanupPeriodDays": 0 }), "above 0"),
+        (json!({ "cleanupPeriodDays": 1.5 }), "whole number"),
+        (json!({ "attribution": { "commit": false } }), "`commit` must be a string"),
+        (json!({ "enabledPlugins": { "a@b": "yes" } }), "`a@b` must be true or false"),
+        (json!({ "sandbox": { "network": { "allowedDomains": "x" } } }), "array of strings"),
+        (json!({ "statusLine": { "command": "x" } }), "`statusLine` has no `type`"),
+        (handler(json!({ "type": "http", "url": "nowhere" })), "must be a URL"),
+        (handler(json!({ "type": "mcp_tool", "tool": "x" })), "has no `server`"),
+    ] {
+        let refusal = parse(content).unwrap_err().to_string();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+    let tolerated = json!({
+        "attribution": false,
+        "enabledPlugins": { "a@b": ["x"] },
+        "env": { "A": 1 },
+        "permissions": { "defaultMode": "manual", "allow": [1, "bash(x"] },
+    });
+    assert_eq!(parse(tolerated).unwrap().unknown_value, None);
+}
+
+#[test]
 fn a_comment_among_our_entries_outlives_them() {
     let gemini = Layout::named("gemini").unwrap();
     let wanted = hooks(gemini, &Programs::gates());

@@ -1,91 +1,15 @@
 //! What makes a host ignore a whole file, with every hook in it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jsonc_parser::ast::{Object, Value};
 use serde::de::IgnoredAny;
 use shared::host::Host;
 
+use super::schema::{self, GROUP, Shape};
 use super::splice::is_comment;
 use super::{Flaw, Tree};
 use crate::layout::Layout;
-
-#[derive(Clone, Copy)]
-enum Shape {
-    Text,
-    Flag,
-    Number,
-    Positive,
-    List,
-    Texts,
-    OneOf(&'static [&'static str]),
-    Table(&'static [(&'static str, Shape)]),
-}
-use Shape::{Flag, List, Number, OneOf, Positive, Table, Text, Texts};
-
-/// The keys of Claude Code that people edit by hand. It checks more, and the values of some, which
-/// change too often to refuse a file for.
-const CLAUDE_SETTINGS: Shape = Table(&[
-    ("$schema", Text),
-    ("agent", Text),
-    ("allowManagedHooksOnly", Flag),
-    ("alwaysThinkingEnabled", Flag),
-    ("apiKeyHelper", Text),
-    ("autoUpdatesChannel", Text),
-    ("cleanupPeriodDays", Number),
-    ("disableAllHooks", Flag),
-    ("disabledMcpjsonServers", Texts),
-    ("enableAllProjectMcpServers", Flag),
-    ("enabledMcpjsonServers", Texts),
-    ("enabledPlugins", Table(&[])),
-    ("env", Table(&[])),
-    ("includeCoAuthoredBy", Flag),
-    ("language", Text),
-    ("model", Text),
-    ("outputStyle", Text),
-    (
-        "permissions",
-        Table(&[
-            ("additionalDirectories", Texts),
-            ("allow", List),
-            ("ask", List),
-            ("defaultMode", Text),
-            ("deny", List),
-        ]),
-    ),
-    ("plansDirectory", Text),
-    ("respectGitignore", Flag),
-    ("sandbox", Table(&[])),
-    ("spinnerTipsEnabled", Flag),
-    ("statusLine", Table(&[("type", Text), ("command", Text)])),
-]);
-
-/// Under Claude Code's other events, a bad handler is skipped by itself.
-const STRICT_EVENTS: [&str; 2] = ["PreToolUse", "PermissionRequest"];
-
-const GROUP: Shape = Table(&[("matcher", Text), ("hooks", List)]);
-const HANDLER: Shape = Table(&[
-    ("type", OneOf(&["command", "prompt", "agent", "http", "mcp_tool"])),
-    ("command", Text),
-    ("prompt", Text),
-    ("url", Text),
-    ("args", Texts),
-    ("if", Text),
-    ("timeout", Positive),
-    ("statusMessage", Text),
-    ("async", Flag),
-    ("once", Flag),
-    ("shell", OneOf(&["bash", "powershell"])),
-    ("onFailure", OneOf(&["block", "continue"])),
-]);
-/// The key that each type of handler needs.
-const NEEDED: [(&str, &str); 5] = [
-    ("command", "command"),
-    ("prompt", "prompt"),
-    ("agent", "prompt"),
-    ("http", "url"),
-    ("mcp_tool", "tool"),
-];
 
 pub fn check(tree: &Tree, layout: &Layout) -> Result<(), Flaw> {
     if !layout.allows_comments {
@@ -98,6 +22,11 @@ pub fn check(tree: &Tree, layout: &Layout) -> Result<(), Flaw> {
         Host::Codex => codex(root),
         _ => Ok(()),
     }
+}
+
+pub fn unknown_value(tree: &Tree, layout: &Layout) -> Option<Flaw> {
+    let root = tree.root.as_ref().filter(|_| layout.host == Host::Claude)?;
+    schema::CHOICES.check_members(root).err()
 }
 
 fn strict_json(tree: &Tree, layout: &Layout) -> Result<(), Flaw> {
@@ -121,24 +50,26 @@ fn hooks(root: &Object, layout: &Layout) -> Result<(), Flaw> {
     let events = table("`hooks`", &hooks.value)?;
     no_repeats(events, |_| true)?;
     let mut present = layout.events.iter().filter_map(|(_, event)| events.get(event));
-    present.try_for_each(|event| List.check(&format!("`{}`", event.name.as_str()), &event.value))
+    present.try_for_each(|event| {
+        Shape::List.check(&format!("`{}`", event.name.as_str()), &event.value)
+    })
 }
 
 fn claude(root: &Object) -> Result<(), Flaw> {
-    CLAUDE_SETTINGS.check_members(root)?;
-    for event in STRICT_EVENTS {
+    schema::SETTINGS.check_members(root)?;
+    for key in schema::COMMANDS {
+        root.get_object(key)
+            .map_or(Ok(()), |one| has(&format!("`{key}`"), one, &["type", "command"]))?;
+    }
+    for event in schema::STRICT_EVENTS {
         let is_empty = root.get_array(event).is_some_and(|groups| groups.elements.is_empty());
         if let Some(misplaced) = root.get(event).filter(|_| !is_empty) {
             return Err(Flaw::of(misplaced, format!("`{event}` belongs inside `hooks`")));
         }
         if let Some(groups) = root.get_object("hooks").and_then(|hooks| hooks.get(event)) {
-            List.check(&format!("`{event}`"), &groups.value)?;
-            groups
-                .value
-                .as_array()
-                .into_iter()
-                .flat_map(|list| &list.elements)
-                .try_for_each(group)?;
+            Shape::List.check(&format!("`{event}`"), &groups.value)?;
+            let mut groups = groups.value.as_array().into_iter().flat_map(|list| &list.elements);
+            groups.try_for_each(group)?;
         }
     }
     Ok(())
@@ -166,15 +97,16 @@ fn group(group: &Value) -> Result<(), Flaw> {
     handlers.elements.iter().try_for_each(handler)
 }
 
-fn handler(handler: &Value) -> Result<(), Flaw> {
+pub fn handler(handler: &Value) -> Result<(), Flaw> {
     let members = table("a handler", handler)?;
-    HANDLER.check_members(members)?;
+    schema::HANDLER.check_members(members)?;
     let kind = members.get_string("type").map(|kind| &*kind.value);
-    let needed = NEEDED.iter().find(|(known, _)| Some(*known) == kind).map_or("type", |row| row.1);
-    match members.get(needed) {
-        Some(_) => Ok(()),
-        None => Err(Flaw::of(handler, format!("this handler has no `{needed}`"))),
-    }
+    has("this handler", members, schema::needed_keys(kind))
+}
+
+fn has(what: &str, object: &Object, keys: &[&str]) -> Result<(), Flaw> {
+    let missing = keys.iter().find(|key| object.get(key).is_none());
+    missing.map_or(Ok(()), |key| Err(Flaw::of(object, format!("{what} has no `{key}`"))))
 }
 
 fn table<'t>(what: &str, value: &'t Value) -> Result<&'t Object<'t>, Flaw> {
@@ -192,32 +124,48 @@ fn no_repeats(object: &Object, matters: impl Fn(&str) -> bool) -> Result<(), Fla
 
 impl Shape {
     fn check(self, what: &str, value: &Value) -> Result<(), Flaw> {
-        let text = |value: &Value| value.as_string_lit().map(|text| text.value.to_string());
+        let text = value.as_string_lit().map(|text| &*text.value);
         let number = value.as_number_lit().and_then(|number| number.value.parse::<f64>().ok());
         let list = value.as_array().map(|list| &list.elements);
+        let is_flag = value.as_boolean_lit().is_some();
         let (fits, expected) = match self {
-            Table(_) => return self.check_members(table(what, value)?),
-            Text => (text(value).is_some(), "a string".into()),
-            Flag => (value.as_boolean_lit().is_some(), "true or false".into()),
-            Number => (number.is_some(), "a number".into()),
-            Positive => (number > Some(0.0), "a number above 0".into()),
-            List => (list.is_some(), "an array".into()),
-            Texts => (
-                list.is_some_and(|list| list.iter().all(|item| text(item).is_some())),
-                "an array of strings".into(),
+            Self::Table(_) | Self::MapOf(_) => return self.check_members(table(what, value)?),
+            Self::FlagOr(other) if !is_flag && text.is_none() => return other.check(what, value),
+            Self::Flag | Self::FlagOr(_) => (is_flag, "true or false"),
+            Self::Text => (text.is_some(), "a string"),
+            Self::Url => (text.is_some_and(|text| text.contains(':')), "a URL"),
+            Self::Number => (number.is_some(), "a number"),
+            Self::Positive => (number > Some(0.0), "a number above 0"),
+            Self::Whole => {
+                (number > Some(0.0) && number.map(f64::trunc) == number, "a whole number above 0")
+            }
+            Self::List => (list.is_some(), "an array"),
+            Self::Texts => (
+                list.is_some_and(|list| list.iter().all(|item| item.as_string_lit().is_some())),
+                "an array of strings",
             ),
-            OneOf(words) => (
-                text(value).is_some_and(|word| words.contains(&word.as_str())),
-                format!("one of {}", words.join(", ")),
-            ),
+            Self::OneOf(words) if text.is_some_and(|word| words.contains(&word)) => return Ok(()),
+            Self::OneOf(words) => {
+                return Err(Flaw::of(value, format!("{what} must be one of {}", words.join(", "))));
+            }
         };
         if fits { Ok(()) } else { Err(Flaw::of(value, format!("{what} must be {expected}"))) }
     }
 
     fn check_members(self, object: &Object) -> Result<(), Flaw> {
-        let Table(shapes) = self else { return Ok(()) };
-        let mut present =
-            shapes.iter().filter_map(|(key, shape)| Some((key, shape, object.get(key)?)));
-        present.try_for_each(|(key, shape, member)| shape.check(&format!("`{key}`"), &member.value))
+        // Of two members with one key, the host takes the last.
+        let members: BTreeMap<_, _> =
+            object.properties.iter().map(|member| (member.name.as_str(), &member.value)).collect();
+        members.into_iter().try_for_each(|(key, value)| {
+            self.of_member(key).map_or(Ok(()), |shape| shape.check(&format!("`{key}`"), value))
+        })
+    }
+
+    fn of_member(self, key: &str) -> Option<Self> {
+        match self {
+            Self::Table(shapes) => shapes.iter().find(|row| row.0 == key).map(|row| row.1),
+            Self::MapOf(shape) => Some(*shape),
+            _ => None,
+        }
     }
 }

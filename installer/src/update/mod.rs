@@ -16,6 +16,7 @@ use crate::binaries::in_folder;
 use crate::dist::folder::{self, Folder};
 use crate::dist::{self, INSTALLER};
 use release::Release;
+pub use server::BUILT_IN as BUILT_IN_ADDRESS;
 use server::Server;
 
 const UNCHANGED: &str = "the update failed, and the installed binaries are unchanged";

@@ -16,7 +16,7 @@ use self_update::ureq::unversioned::transport::{DefaultConnector, NextTimeout};
 use self_update::{Error, ureq};
 
 const SETTING: &str = "HOOK_GATES_RELEASE_URL";
-const BUILT_IN: Option<&str> = option_env!("HOOK_GATES_RELEASE_URL");
+pub const BUILT_IN: Option<&str> = option_env!("HOOK_GATES_RELEASE_URL");
 const PLAIN_HTTP: &str = "Plain HTTP is allowed on loopback only";
 /// How long the server may be silent. A slow download may take as long as it needs.
 const PATIENCE: Option<Duration> = Some(Duration::from_secs(30));

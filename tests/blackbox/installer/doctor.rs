@@ -91,12 +91,58 @@ fn an_if_on_a_stop_is_found_and_a_wider_entry_is_no_problem() {
     let file = user_settings(&sandbox);
     edit(&sandbox, &file, "\"if\": \"Bash(*gh*)\",", "");
     edit(&sandbox, &file, "Bash|Monitor", "*");
+    edit(&sandbox, &file, "Bash(*sh*)", "Bash(*h*)");
     doctor(&sandbox).assert_succeeds();
 
     let mut settings = read_json(&sandbox, &file);
     settings["hooks"]["Stop"][0]["hooks"][0]["if"] = json!("Bash(*)");
     sandbox.write(&file, settings.to_string());
     assert_mendable(&sandbox, "require-outstanding-sweep misses calls");
+}
+
+#[test]
+fn a_stop_handler_that_the_client_skips_is_found_and_mendable() {
+    let sandbox = Sandbox::new();
+    install(&sandbox, "--gates require-outstanding-sweep");
+    edit(&sandbox, user_settings(&sandbox), "\"timeout\": 30", "\"timeout\": \"30\"");
+    assert_mendable(&sandbox, "`timeout` must be a number");
+}
+
+#[test]
+fn a_value_that_a_later_client_may_know_is_reported_but_stops_no_install() {
+    let sandbox = Sandbox::new();
+    sandbox.write(user_settings(&sandbox), r#"{"permissions":{"defaultMode":"bypass"}}"#);
+    let cause = "line 1: `defaultMode` must be one of";
+    assert!(install(&sandbox, "--gates block-spin-wait").contains(cause));
+    doctor(&sandbox).assert_fails(cause);
+}
+
+#[test]
+fn a_path_that_the_shell_splits_is_found() {
+    let sandbox = Sandbox::without_repo().new_repo("my project");
+    let gate = sandbox.write("block-spin-wait", "");
+    for command in [gate.to_str().unwrap(), "$CLAUDE_PROJECT_DIR/block-spin-wait"] {
+        let group = json!({ "hooks": [{ "type": "command", "command": command }] });
+        sandbox.write(PROJECT_SETTINGS, json!({ "hooks": { "PreToolUse": [group] } }).to_string());
+        doctor(&sandbox).assert_fails("has no quotes");
+    }
+}
+
+#[test]
+fn the_manuals_entries_are_run_at_user_scope_too() {
+    let sandbox = Sandbox::new();
+    install(&sandbox, "--scope project --gates block-spin-wait");
+    sandbox.sh("mv .claude ~");
+    let report = doctor(&sandbox).assert_succeeds();
+    assert!(report.contains("blocked") && !report.contains("not run"), "{report}");
+}
+
+#[test]
+fn a_plugin_without_its_binaries_is_found() {
+    let sandbox = Sandbox::new();
+    sandbox.write(PROJECT_SETTINGS, r#"{"enabledPlugins":{"hook-gates@team":true}}"#);
+    doctor(&sandbox).assert_succeeds();
+    hooks_install(&sandbox.with_binaries(None), "doctor").assert_fails("is not on PATH");
 }
 
 #[test]
@@ -209,6 +255,7 @@ fn nothing_that_a_clone_wrote_is_run() {
 
         let report = sandbox.run("sh", &["-c", "PATH=bin:$PATH hooks-install doctor"]);
         assert!(report.stdout.contains("not run"), "{report}");
+        sandbox.run("sh", &["-c", "PATH=\"$PWD/bin:$PATH\" hooks-install doctor"]);
         assert!(!sandbox.home().join("ran").exists(), "{new}");
     }
 }

@@ -65,6 +65,14 @@ fn other_hosts_get_one_chain_for_each_event() {
 }
 
 #[test]
+fn without_names_a_first_install_takes_the_suggested_gates_and_a_later_one_adds_none() {
+    let sandbox = Sandbox::new();
+    assert!(install(&sandbox, "").contains("block-spin-wait, block-unscoped-tests, pr-guidance"));
+    install(&sandbox, "uninstall --gates block-spin-wait");
+    assert!(install(&sandbox, "").contains("Nothing to change"));
+}
+
+#[test]
 fn gates_come_and_go_one_at_a_time() {
     let [stepwise, at_once] = [Sandbox::new(), Sandbox::new()];
     let settings = |sandbox| read_json(sandbox, user_settings(sandbox));
@@ -176,7 +184,7 @@ fn a_wrong_request_names_what_to_do_and_writes_nothing() {
     for (arguments, advice) in [
         ("", "--yes --scope user|project|local --gates"),
         ("uninstall", "uninstall --yes"),
-        ("--yes", "name the gates with --gates"),
+        ("--yes uninstall", "after the subcommand"),
         ("--yes --gates block-spinwait", "did you mean block-spin-wait?"),
         ("--yes --gates all --host codex --scope local", "Codex has no local settings"),
         ("--yes --gates all --vendor --scope user", "--scope project"),

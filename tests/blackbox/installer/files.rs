@@ -84,6 +84,7 @@ fn a_write_goes_through_a_link_keeps_the_mode_and_leaves_a_backup() {
     let backup = said.lines().find_map(|line| line.trim().strip_prefix("backup: ")).unwrap();
     assert!(backup.starts_with(sandbox.home().to_str().unwrap()));
     assert_eq!(sandbox.read(backup), THEIRS);
+    assert_eq!(sandbox.sh("find ~/.local/state/gates -perm -040 -o -perm -004"), "");
 }
 
 #[test]
@@ -111,6 +112,27 @@ fn a_read_only_file_gets_the_snippet_to_paste() {
     let snippet = serde_json::from_str(answer.stderr.split_once("\n\n").unwrap().1).unwrap();
     assert_eq!(handlers(&snippet, "PreToolUse")[0].1["if"], "Bash(*sleep*)");
     assert_eq!(sandbox.read(file), THEIRS);
+}
+
+#[test]
+fn a_read_only_file_is_not_removed_either() {
+    let sandbox = Sandbox::without_repo();
+    install(&sandbox, "--gates block-spin-wait");
+    sandbox.sh("chmod 444 ~/.claude/settings.json");
+    hooks_install(&sandbox, "uninstall --yes").assert_fails("read-only");
+    assert!(user_settings(&sandbox).exists());
+}
+
+#[test]
+fn a_file_keeps_its_owner_under_sudo() {
+    let sandbox = Sandbox::without_repo();
+    sandbox.write(user_settings(&sandbox), THEIRS);
+    // Only root can give it away. For anyone else, it stays their own.
+    sandbox.sh("chown 4321:4321 ~/.claude/settings.json 2>/dev/null || true");
+    let owner = || sandbox.sh("ls -ln ~/.claude/settings.json | awk '{ print $3, $4 }'");
+    let before = owner();
+    install(&sandbox, "--gates block-spin-wait");
+    assert_eq!(owner(), before);
 }
 
 #[test]

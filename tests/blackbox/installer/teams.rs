@@ -103,6 +103,14 @@ fn vendored_binaries_follow_the_choice_of_gates() {
 }
 
 #[test]
+fn whoever_vendors_hears_that_git_ignores_the_binaries() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".gitignore", ".claude/*\n!.claude/settings.json\n");
+    let said = install(&sandbox, "--vendor --gates block-spin-wait");
+    assert!(said.contains("block-spin-wait is ignored by git"), "{said}");
+}
+
+#[test]
 fn a_team_mate_on_another_platform_is_told_and_not_blocked() {
     let sandbox = Sandbox::new();
     install(&sandbox, "--vendor --gates block-spin-wait,workflow-gate");
