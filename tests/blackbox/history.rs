@@ -126,6 +126,23 @@ fn replay_judges_only_the_stops_that_the_sweep_would() {
 }
 
 #[test]
+fn replay_judges_a_repeated_command_by_its_circumstances() {
+    let sandbox = Sandbox::new();
+    let waived = "pytest # WAIVE block-unscoped-tests: \"run the whole suite\"";
+    let spin = "until ready; do sleep 5; done";
+    let mut it = Conversation::new(&sandbox, "a");
+    it.user("Fix it.").runs(waived, "").user("Now run the whole suite.").runs(waived, "");
+    it.runs(spin, "").calls(
+        "Bash",
+        json!({ "command": spin, "run_in_background": true }),
+        "",
+        json!({}),
+    );
+    let gates = &report_on(&sandbox, "replay", &it.runs(spin, "").save())["gates"];
+    assert_eq!([&gates[TESTS]["blocks"], &gates["block-spin-wait"]["blocks"]], [1, 2]);
+}
+
+#[test]
 fn replay_runs_the_users_rules_and_names_those_that_need_state() {
     let sandbox = Sandbox::new();
     let rules = r#"

@@ -1,13 +1,16 @@
 //! What the gates would have blocked, by showing them each past event under today's configuration.
 
+use std::collections::HashMap;
+use std::hash::BuildHasher;
+
 use shared::config::{Config, Rule, Trigger};
-use shared::event::{Call, Kind};
+use shared::event::{Call, Command, Kind};
 use shared::gate::OnFault;
 use shared::state::State;
-use shared::{Context, Environment, Event, Gate, runner};
+use shared::{Context, Environment, Event, Gate, runner, waiver};
 
 use super::conversation::{Attempt, Step, StepKind};
-use super::scan::{Judge, scan};
+use super::scan::scan;
 use super::tally::{Fact, Finding};
 use super::{Selection, Tally};
 use crate::{GATES, pr_guidance, workflow};
@@ -18,14 +21,54 @@ const NEED_STATE: [(&str, &str); 3] = [
     ("rfc-gate", "each RFC's text and stage at the time"),
     ("context-gate", "the documents as they were when the agent read them"),
 ];
+/// How many commands' verdicts a worker remembers.
+const MAX_KNOWN: usize = 50_000;
 
 pub fn run(selection: &Selection) -> anyhow::Result<Tally> {
-    let environment = || {
+    scan(selection, || {
+        let mut replay = Replay::new();
+        move |step: &Step| match &step.kind {
+            StepKind::Tried(attempt) => replay.findings(attempt),
+            StepKind::Blocked(..) => Vec::new(),
+        }
+    })
+}
+
+struct Replay {
+    environment: Environment,
+    /// Agents run the same commands over and over. By a hash of all that the verdicts rest on.
+    known: HashMap<u64, Vec<Finding>>,
+}
+
+impl Replay {
+    fn new() -> Self {
         let without_stateful_rules =
             |config: &mut Config| config.rules.retain(|rule| needs(rule).is_none());
-        Environment::new(State::Blank).amending_config(without_stateful_rules)
-    };
-    scan(selection, &Judge { environment, findings })
+        let environment = Environment::new(State::Blank).amending_config(without_stateful_rules);
+        Self { environment, known: HashMap::new() }
+    }
+
+    fn findings(&mut self, attempt: &Attempt) -> Vec<Finding> {
+        let Event { host, cwd, .. } = &attempt.event;
+        // A waiver rests on the conversation too.
+        let command = attempt.event.command().filter(|it| !it.text.contains(waiver::KEYWORD));
+        let key = command.map(|Command { text, dialect, background }| {
+            let facts = (text, *dialect as u8, background, *host as u8, cwd.as_os_str());
+            self.known.hasher().hash_one(facts)
+        });
+        if let Some(known) = key.and_then(|key| self.known.get(&key)) {
+            return known.clone();
+        }
+        let context = self.environment.context(&attempt.event);
+        let gates = GATES.iter().filter(|gate| applies(gate, attempt, &context));
+        let finding =
+            |gate: &&Gate| Some(Finding(gate.about.name, fact(gate, &attempt.event, &context)?));
+        let findings: Vec<_> = gates.filter_map(finding).collect();
+        if let Some(key) = key.filter(|_| self.known.len() < MAX_KNOWN) {
+            self.known.insert(key, findings.clone());
+        }
+        findings
+    }
 }
 
 /// The parts of `gate` that are left out, each with the state that history cannot give.
@@ -55,15 +98,6 @@ fn needs(rule: &Rule) -> Option<&'static str> {
         (rule.trigger() == Trigger::TaskCompleted, "an event that transcripts do not hold"),
     ];
     needs.into_iter().find_map(|(holds, state)| holds.then_some(state))
-}
-
-fn findings(step: &Step, environment: &Environment) -> Vec<Finding> {
-    let StepKind::Tried(attempt) = &step.kind else { return Vec::new() };
-    let context = environment.context(&attempt.event);
-    let judged = GATES.iter().filter(|gate| applies(gate, attempt, &context));
-    judged
-        .filter_map(|gate| Some(Finding(gate.about.name, fact(gate, &attempt.event, &context)?)))
-        .collect()
 }
 
 fn applies(gate: &Gate, Attempt { event, refusals, .. }: &Attempt, context: &Context) -> bool {

@@ -9,7 +9,6 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use shared::Environment;
 use shared::transcript::Transcript;
 
 use super::conversation::{Follower, Step};
@@ -22,11 +21,6 @@ const MAX_WORKERS: usize = 6;
 /// Less than this is read before anyone would look at a progress bar.
 const LONG_RUN: u64 = 100 << 20;
 
-pub struct Judge {
-    pub environment: fn() -> Environment,
-    pub findings: fn(&Step, &Environment) -> Vec<Finding>,
-}
-
 /// A stretch of a file, with the way by which the follower comes to its worker and goes on.
 struct Job<'a> {
     source: &'a Source,
@@ -35,7 +29,11 @@ struct Job<'a> {
     to_next: Sender<Follower<'a>>,
 }
 
-pub fn scan(selection: &Selection, judge: &Judge) -> anyhow::Result<Tally> {
+/// Each worker gets a judge of its own from `new_judge`.
+pub fn scan<Judge>(selection: &Selection, new_judge: fn() -> Judge) -> anyhow::Result<Tally>
+where
+    Judge: FnMut(&Step) -> Vec<Finding>,
+{
     let mut tally = Tally::default();
     let sources = selection.sources(&mut tally.totals)?;
     tally.totals.transcripts = sources.len();
@@ -55,12 +53,11 @@ pub fn scan(selection: &Selection, judge: &Judge) -> anyhow::Result<Tally> {
     let tally = Mutex::new(tally);
     let next_job = || lock(&jobs).next();
     let work = || {
-        let environment = (judge.environment)();
+        let mut judge = new_judge();
         while let Some(job) = next_job() {
             progress.inc(job.range.end - job.range.start);
             let steps = job.steps(&tally);
-            let findings: Vec<_> =
-                steps.iter().map(|step| (judge.findings)(step, &environment)).collect();
+            let findings: Vec<_> = steps.iter().map(&mut judge).collect();
             let mut tally = lock(&tally);
             steps.iter().zip(findings).for_each(|(step, findings)| tally.add(step, findings));
         }

@@ -7,7 +7,7 @@ use shared::state::State;
 use shared::{Environment, Event, waiver};
 
 use super::conversation::{Step, StepKind};
-use super::scan::{Judge, scan};
+use super::scan::scan;
 use super::tally::{Fact, Finding};
 use super::{GateTally, Selection, Tally};
 use crate::workflow;
@@ -16,7 +16,10 @@ use crate::workflow;
 const TELLING_RETRIES: usize = 3;
 
 pub fn run(selection: &Selection) -> anyhow::Result<Tally> {
-    scan(selection, &Judge { environment: || Environment::new(State::Blank), findings })
+    scan(selection, || {
+        let environment = Environment::new(State::Blank);
+        move |step: &Step| findings(step, &environment)
+    })
 }
 
 /// Whether agents mostly run into the gate again, instead of doing what it says.

@@ -17,8 +17,10 @@ const MAX_TEXTS: usize = 20_000;
 const TEXT_LENGTH: usize = 200;
 
 /// What a step shows about one gate.
+#[derive(Clone)]
 pub struct Finding(pub &'static str, pub Fact);
 
+#[derive(Clone)]
 pub enum Fact {
     /// With the command, file or sentence, if that is known.
     Block(Option<String>),
