@@ -54,7 +54,7 @@ pub fn reminders(plan: &Plan) -> Vec<String> {
 
 /// The guidelines that `pr-guidance-gate` looks for in `project`, if they are not there.
 pub fn missing_guidelines(project: &WorkTree) -> Option<String> {
-    let named = config::load(project).config.pr_guidance.doc.clone();
+    let named = config::load(project).config.pr_guidance.doc.as_ref().map(ToString::to_string);
     let name = named.unwrap_or_else(|| pr_guidance::DEFAULT_DOCUMENT.to_owned());
     (!matches!(project.locate(&name), Ok(Some(_)))).then_some(name)
 }

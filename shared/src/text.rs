@@ -44,7 +44,8 @@ pub fn shell_path(path: &Path) -> String {
 
 /// The candidate that `typed` is most likely a misspelling of.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = typed.to_lowercase();
+    // A comparison costs the product of both lengths, and nobody mistypes a name this long.
+    let typed = (typed.len() <= 100).then(|| typed.to_lowercase())?;
     let scored = candidates.into_iter().map(|name| (strsim::jaro(&typed, name), name));
     let (likeness, name) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
     (likeness > 0.7).then_some(name)

@@ -9,6 +9,8 @@ mod config;
 mod conversation;
 mod explain;
 mod history;
+#[cfg(unix)]
+mod hostile_clone;
 mod hosts;
 mod install_script;
 #[cfg(unix)]

@@ -27,7 +27,7 @@ pub struct Guidance {
 }
 
 pub fn find(context: &Context, folder: &Path) -> Result<Lookup, Fault> {
-    let configured = context.config_at(folder)?.pr_guidance.doc.clone();
+    let configured = context.config_at(folder)?.pr_guidance.doc.as_ref().map(ToString::to_string);
     let name = configured.clone().unwrap_or_else(|| DEFAULT_PATH.to_owned());
     let Some(path) = context.work_tree_at(folder).locate_markdown(&name)? else {
         return Ok(configured.map_or(Lookup::NotUsed, Lookup::Missing));

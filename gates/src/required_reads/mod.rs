@@ -67,6 +67,9 @@ fn before_edit(files: &[PathBuf], memory: &Memory, event: &Event, context: &Cont
         let config = context.options_at(&tree.root);
         let rules = config.reads.iter().filter(|rule| rule.before_editing.match_path(&path));
         for name in rules.flat_map(|rule| &rule.read.0) {
+            if unread.len() == remedy::MAX_STEPS {
+                break;
+            }
             // Each edit of a document changes it, and would call for another read.
             if Path::new(&path) == name.as_ref() || !seen.insert(tree.root.join(name)) {
                 continue;

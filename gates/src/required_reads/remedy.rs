@@ -7,7 +7,7 @@ use super::document::{Document, Lines};
 use super::shell_reads::NEVER_CUT;
 
 /// The next block names the rest.
-const MAX_STEPS: usize = 30;
+pub const MAX_STEPS: usize = 30;
 
 type Unread = (Document, Vec<Lines>);
 

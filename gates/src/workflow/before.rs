@@ -1,8 +1,9 @@
 //! What the rules say before an action: `deny`, then `limit`, then `require`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
-use shared::config::{Rule, Trigger};
+use shared::config::{Rule, Steps, Trigger};
 use shared::event::Kind;
 use shared::{Block, Context, Event, Fault, Outcome, Verdict, text, waiver};
 
@@ -19,7 +20,9 @@ pub fn judge(mut firings: Vec<Firing>, event: &Event, context: &Context) -> Resu
     }
     if let (Kind::Stop(_) | Kind::SubagentStop(_), Some(first)) = (&event.kind, firings.first()) {
         let changed = first.targets.first().map_or(Ok(Vec::new()), Target::changed_paths)?;
-        firings.retain(|firing| has_work(firing, &changed));
+        let config = Rc::clone(&first.config);
+        let idle = idle_steps(&config.steps, &changed)?;
+        firings.retain(|firing| !changed.is_empty() && has_work(firing.rule(), &idle));
     }
     firings.retain_mut(|firing| !is_waived(firing, event, context));
     let refusal = firings.iter().find_map(denial).or_else(|| over_limit(&firings, context));
@@ -49,16 +52,20 @@ fn is_waived(firing: &mut Firing, event: &Event, context: &Context) -> bool {
 }
 
 /// A stop is let be when nothing that the rule's steps look at has changed.
-fn has_work(firing: &Firing, changed: &[String]) -> bool {
-    let rule = firing.rule();
-    let steps = firing.config.steps.in_order(rule.require.iter().map(String::as_str));
-    let looks_at = |path: &String| match &steps {
-        Ok(steps) if rule.deny.is_none() => {
-            steps.iter().any(|(_, step)| step.covers(path) || !step.watches_files())
+fn has_work(rule: &Rule, idle: &BTreeSet<&str>) -> bool {
+    rule.deny.is_some() || rule.require.iter().any(|step| !idle.contains(step.as_str()))
+}
+
+/// The steps that look at none of the `changed` paths, and require none that does.
+fn idle_steps<'a>(steps: &'a Steps, changed: &[String]) -> Result<BTreeSet<&'a str>, Fault> {
+    let mut idle = BTreeSet::new();
+    for (name, step) in steps.in_order(steps.names())? {
+        let is_touched = !step.watches_files() || changed.iter().any(|path| step.covers(path));
+        if !is_touched && step.require.iter().all(|required| idle.contains(required.as_str())) {
+            idle.insert(name);
         }
-        _ => true,
-    };
-    changed.iter().any(looks_at)
+    }
+    Ok(idle)
 }
 
 fn denial(firing: &Firing) -> Option<Block> {

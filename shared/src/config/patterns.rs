@@ -1,11 +1,16 @@
 //! The globs and regular expressions that users write.
 
-use std::cell::OnceCell;
-
-use regex_lite::Regex;
+use regex_lite::RegexBuilder;
 use serde::Deserialize;
 
 use super::List;
+use crate::text::excerpt;
+
+/// The matcher tries every way through a glob's braces, and their number multiplies.
+const MAX_ALTERNATIVES: usize = 256;
+/// In bytes, once compiled: some 2,000 characters. A match takes time in proportion to this, and
+/// memory up to its square.
+const MAX_REGEX: usize = 64 << 10;
 
 /// The last glob that matches decides, and one that starts with `!` excludes.
 #[derive(Clone, Debug, Deserialize)]
@@ -18,6 +23,12 @@ impl TryFrom<List> for Globs {
     fn try_from(List(globs): List) -> Result<Self, String> {
         for glob in &globs {
             fast_glob::validate(glob).map_err(|error| format!("the glob `{glob}`: {error}"))?;
+            let choices = glob.split('{').skip(1).map(|group| group.split(',').count());
+            if choices.fold(1, usize::saturating_mul) > MAX_ALTERNATIVES {
+                return Err(format!(
+                    "the braces of a glob give more than {MAX_ALTERNATIVES} alternatives; split it"
+                ));
+            }
         }
         Ok(Self(globs))
     }
@@ -59,20 +70,17 @@ impl Globs {
     }
 }
 
-/// Compiled when first used, since that costs more than the rest of a hook's run.
+/// Compiled only for a match, since that costs more than the rest of a hook's run, and not kept,
+/// since a file may hold thousands.
 #[derive(Debug, Deserialize)]
 #[serde(transparent)]
-pub struct LazyRegex {
-    source: String,
-    #[serde(skip)]
-    compiled: OnceCell<Result<Regex, regex_lite::Error>>,
-}
+pub struct LazyRegex(String);
 
 impl LazyRegex {
     pub fn is_match(&self, text: &str) -> Result<bool, String> {
-        match self.compiled.get_or_init(|| Regex::new(&self.source)) {
+        match RegexBuilder::new(&self.0).size_limit(MAX_REGEX).build() {
             Ok(regex) => Ok(regex.is_match(text)),
-            Err(error) => Err(format!("the regex `{}` is invalid: {error}", self.source)),
+            Err(error) => Err(format!("the regex `{}` is invalid: {error}", excerpt(&self.0, 200))),
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use serde::Deserialize;
 
-use super::Mode;
+use super::{Mode, ProjectPath};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct GuidanceOptions {
     pub mode: Mode,
-    /// Relative to the root of the work tree. Once it is named, the document must exist.
-    pub doc: Option<String>,
+    /// Once it is named, the document must exist.
+    pub doc: Option<ProjectPath>,
 }

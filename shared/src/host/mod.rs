@@ -14,7 +14,7 @@ pub(crate) use reader::Reader;
 
 use crate::event::{Call, Kind, Session};
 use crate::json::Object;
-use crate::{Event, Fault};
+use crate::{Event, Fault, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Host {
@@ -61,6 +61,14 @@ impl Answer {
         self.asks.extend(other.asks);
         self.for_agent.extend(other.for_agent);
         self.for_user.extend(other.for_user);
+    }
+
+    /// It quotes a project's names and documents, and the host shows it on a terminal.
+    fn printable(&self) -> Self {
+        let [blocks, asks, for_agent, for_user] =
+            [&self.blocks, &self.asks, &self.for_agent, &self.for_user]
+                .map(|all| all.iter().map(|said| text::printable(said)).collect());
+        Self { blocks, asks, for_agent, for_user }
     }
 }
 
@@ -134,7 +142,10 @@ impl Host {
     }
 
     pub fn encode(self, kind: &Kind, answer: &Answer) -> Reply {
-        if answer.is_silent() { Reply::Silence } else { (self.protocol().encode)(kind, answer) }
+        if answer.is_silent() {
+            return Reply::Silence;
+        }
+        (self.protocol().encode)(kind, &answer.printable())
     }
 }
 
