@@ -18,7 +18,8 @@ use shared::json::Object;
 use shared::{host, runner};
 
 use bundles::{Bundle, Growth};
-use secrets::Secrets;
+pub use record::line as record_line;
+pub use secrets::Secrets;
 
 pub static ABOUT: Description = Description {
     name: "context-bundle-capture",
