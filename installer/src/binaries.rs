@@ -51,7 +51,7 @@ pub fn is_executable(file: &Path) -> bool {
     let permitted =
         |found: &std::fs::Metadata| std::os::unix::fs::MetadataExt::mode(found) & 0o111 != 0;
     #[cfg(not(unix))]
-    let permitted = |_| true;
+    let permitted = |_: &std::fs::Metadata| true;
     file.metadata().is_ok_and(|found| found.is_file() && permitted(&found))
 }
 
