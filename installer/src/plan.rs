@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use hook_gates::pr_guidance;
 use serde_json::json;
 use shared::WorkTree;
@@ -76,6 +76,11 @@ impl Plan {
             for (name, path) in extras::vendored(&setup) {
                 let after = disk::read(&binaries::in_folder(&self.folder, name))?;
                 self.set(&path, &setup.target.base, after, Role::Binary)?;
+                ensure!(
+                    !is_linked(&path),
+                    "{} is reached by a symlink; remove the link",
+                    path.display()
+                );
             }
         }
         Ok(())
@@ -112,7 +117,9 @@ impl Plan {
                 self.documents(old).into_iter().filter(|one| !needed.contains(one) && may_go(one));
             going.extend(documents.map(|one| (one.path, old.target.base.clone(), Role::Document)));
             let kept = extras::vendored(new);
-            let binaries = extras::vendored(old).into_iter().filter(|one| !kept.contains(one));
+            let binaries = extras::vendored(old)
+                .into_iter()
+                .filter(|one| !kept.contains(one) && !is_linked(&one.1));
             going.extend(binaries.map(|(_, path)| (path, old.target.base.clone(), Role::Binary)));
         }
         going.into_iter().try_for_each(|(path, base, role)| self.set(&path, &base, None, role))
@@ -132,13 +139,20 @@ impl Plan {
     }
 
     fn push(&mut self, change: Change) -> Result<()> {
-        let is_planned = self.changes.iter().any(|planned| planned.path == change.path);
+        let file = disk::destination(&change.path);
+        let is_planned =
+            self.changes.iter().any(|planned| disk::destination(&planned.path) == file);
         if !change.is_idle() && !is_planned {
             repository::ensure_no_escape(&self.project, &change.path)?;
             self.changes.push(change);
         }
         Ok(())
     }
+}
+
+/// Through a link, a vendored binary would overwrite or remove some other file.
+fn is_linked(binary: &Path) -> bool {
+    binary.ancestors().take(2).any(Path::is_symlink)
 }
 
 /// What to write for `merged`. A file that is left blank goes back to the blank that it was.

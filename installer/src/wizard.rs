@@ -175,14 +175,16 @@ fn answer<T>(given: dialoguer::Result<Option<T>>) -> Result<T> {
 
 /// A line that wraps spoils the redrawing of a list.
 fn fitted(item: &str) -> String {
-    let width = usize::from(Term::stderr().size().1).saturating_sub(3);
+    // The list counts bytes: two for the mark, and two more for the ellipsis.
+    let width = usize::from(Term::stderr().size().1).saturating_sub(4);
     item.lines().map(|line| truncate_str(line, width, "…")).collect::<Vec<_>>().join("\n")
 }
 
 fn theme() -> ColorfulTheme {
     // A prompt hides the cursor, and Ctrl-C would leave it so. Only the first handler is taken.
     let _ = ctrlc::set_handler(|| {
-        let _ = Term::stderr().show_cursor();
+        let terminal = Term::stderr();
+        let _ = terminal.show_cursor().and_then(|()| terminal.write_line(""));
         process::exit(130);
     });
     ColorfulTheme::default()

@@ -17,11 +17,11 @@ use anyhow::Result;
 use hook_gates::report;
 use shared::WorkTree;
 
-use crate::binaries;
 use crate::layout::{CLAUDE, LAYOUTS, Layout};
 use crate::settings::{self, Settings};
 use crate::setup::Setup;
 use crate::target::Target;
+use crate::{binaries, extras};
 use finding::Findings;
 
 /// The fix for a binary that is damaged, or of another version.
@@ -86,6 +86,11 @@ fn examine(
             format_args!("{}: this version has no gate {name:?}.", file.place(handler)),
             "Run `hooks-install update`, or remove that name.",
         );
+    }
+    if let Some(gone) = extras::documents(setup).iter().find(|document| !document.path.exists()) {
+        let gone = gone.path.display();
+        findings
+            .note(format_args!("{gone} is missing, and a gate asks for it. {}", file.reinstall()));
     }
     coverage::check(file, findings);
     let sound = binary::check(file, folder, project, findings);

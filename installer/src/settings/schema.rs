@@ -11,7 +11,9 @@ pub enum Shape {
     FlagOr(&'static Shape),
     Number,
     Positive,
-    Whole,
+    Whole {
+        least: u8,
+    },
     List,
     Texts,
     OneOf(&'static [&'static str]),
@@ -34,7 +36,7 @@ pub const SETTINGS: Shape = Table(&[
     ("awsAuthRefresh", Text),
     ("awsCredentialExport", Text),
     ("claudeMdExcludes", Texts),
-    ("cleanupPeriodDays", Whole),
+    ("cleanupPeriodDays", Whole { least: 1 }),
     ("companyAnnouncements", Texts),
     ("disableAllHooks", Flag),
     ("disabledMcpjsonServers", Texts),
@@ -128,6 +130,14 @@ pub const HANDLER: Shape = Table(&[
     ("once", Flag),
     ("shell", SHELL),
     ("onFailure", OneOf(&["block", "continue"])),
+]);
+
+/// Codex 0.177.4 drops the whole file for a bad handler under any event.
+pub const CODEX_HANDLER: Shape = Table(&[
+    ("type", OneOf(&["command", "prompt", "agent", "mcp_tool"])),
+    ("command", Text),
+    ("timeout", Whole { least: 0 }),
+    ("async", Flag),
 ]);
 
 /// The keys that a handler of this type needs.

@@ -113,7 +113,7 @@ fn a_key_is_refused_only_where_claude_code_would_ignore_the_file() {
     let handler = |handler| json!({ "hooks": { "PreToolUse": [{ "hooks": [handler] }] } });
     let parse = |content: Value| Settings::parse(&CLAUDE, Some(content.to_string()));
     for (content, cause) in [
-        (json!({ "cleanupPeriodDays": 0 }), "above 0"),
+        (json!({ "cleanupPeriodDays": 0 }), "at least 1"),
         (json!({ "cleanupPeriodDays": 1.5 }), "whole number"),
         (json!({ "attribution": { "commit": false } }), "`commit` must be a string"),
         (json!({ "enabledPlugins": { "a@b": "yes" } }), "`a@b` must be true or false"),

@@ -19,7 +19,7 @@ pub fn check(tree: &Tree, layout: &Layout) -> Result<(), Flaw> {
     hooks(root, layout)?;
     match layout.host {
         Host::Claude => claude(root),
-        Host::Codex => codex(root),
+        Host::Codex => codex(tree, root),
         _ => Ok(()),
     }
 }
@@ -75,16 +75,20 @@ fn claude(root: &Object) -> Result<(), Flaw> {
     Ok(())
 }
 
-fn codex(root: &Object) -> Result<(), Flaw> {
+fn codex(tree: &Tree, root: &Object) -> Result<(), Flaw> {
     let is_known = |key| ["hooks", "description"].contains(&key);
     if let Some(unknown) = root.properties.iter().find(|key| !is_known(key.name.as_str())) {
         let cause = format!("Codex allows no `{}` at the top level", unknown.name.as_str());
         return Err(Flaw::of(unknown, cause));
     }
-    let events = root.get_object("hooks").into_iter().flat_map(|hooks| &hooks.properties);
-    let mut groups =
-        events.filter_map(|event| event.value.as_array()).flat_map(|all| &all.elements);
-    groups.try_for_each(|group| GROUP.check("a matcher group", group))
+    let mut groups = tree.events().flat_map(|(_, groups)| &groups.elements);
+    groups.try_for_each(|group| GROUP.check("a matcher group", group))?;
+    tree.handlers().try_for_each(|(_, handler)| {
+        let members = table("a handler", handler)?;
+        schema::CODEX_HANDLER.check_members(members)?;
+        let is_command = members.get_string("type").is_some_and(|kind| kind.value == "command");
+        has("this handler", members, if is_command { &["command"] } else { &["type"] })
+    })
 }
 
 fn group(group: &Value) -> Result<(), Flaw> {
@@ -136,8 +140,11 @@ impl Shape {
             Self::Url => (text.is_some_and(|text| text.contains(':')), "a URL"),
             Self::Number => (number.is_some(), "a number"),
             Self::Positive => (number > Some(0.0), "a number above 0"),
-            Self::Whole => {
-                (number > Some(0.0) && number.map(f64::trunc) == number, "a whole number above 0")
+            Self::Whole { least } if number.is_some_and(|number| number < least.into()) => {
+                return Err(Flaw::of(value, format!("{what} must be at least {least}")));
+            }
+            Self::Whole { .. } => {
+                (number.is_some_and(|number| number.fract() == 0.0), "a whole number")
             }
             Self::List => (list.is_some(), "an array"),
             Self::Texts => (

@@ -138,6 +138,14 @@ fn the_manuals_entries_are_run_at_user_scope_too() {
 }
 
 #[test]
+fn a_missing_skill_is_noted() {
+    let sandbox = Sandbox::new();
+    install(&sandbox, "--gates pr-review-gate");
+    sandbox.sh("rm -r ~/.claude/skills");
+    assert!(doctor(&sandbox).assert_succeeds().contains("SKILL.md is missing"));
+}
+
+#[test]
 fn a_plugin_without_its_binaries_is_found() {
     let sandbox = Sandbox::new();
     sandbox.write(PROJECT_SETTINGS, r#"{"enabledPlugins":{"hook-gates@team":true}}"#);
@@ -156,6 +164,7 @@ fn what_switches_gates_off_from_elsewhere_is_found() {
         ("claude", ".gates.toml", "\n[block-spin-wait]\nmdoe = 1", "line 3: unknown key `mdoe`"),
         ("claude", ".gates.toml", "min_version = \"99\"", "hooks-install update"),
         ("codex", ".codex/config.toml", "[features]\nhooks = false", "`features.hooks`"),
+        ("codex", ".codex/hooks.json", bad_handler, "`timeout` must be a whole number"),
         ("codex", ".codex/hooks.json", r#"{"version":1}"#, "no `version`"),
         (
             "gemini",

@@ -88,6 +88,16 @@ fn a_write_goes_through_a_link_keeps_the_mode_and_leaves_a_backup() {
 }
 
 #[test]
+fn a_file_that_two_scopes_share_is_changed_once() {
+    let sandbox = Sandbox::new();
+    sandbox.write(PROJECT_SETTINGS, THEIRS);
+    install(&sandbox, "--scope project --gates block-spin-wait");
+    sandbox.sh("ln -s settings.json .claude/settings.local.json");
+    install(&sandbox, "uninstall");
+    assert_eq!(sandbox.read(PROJECT_SETTINGS), THEIRS);
+}
+
+#[test]
 fn a_link_that_came_with_a_clone_leads_no_write_outside() {
     for link in [".claude", ".claude/settings.json", ".claude/skills", ".claude/hook-gates", "docs"]
     {

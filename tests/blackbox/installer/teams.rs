@@ -103,6 +103,17 @@ fn vendored_binaries_follow_the_choice_of_gates() {
 }
 
 #[test]
+fn no_file_is_overwritten_or_removed_through_a_link_in_the_vendored_folder() {
+    let sandbox = Sandbox::new();
+    install(&sandbox, "--vendor --gates block-spin-wait");
+    sandbox.write("src/gate-chain", "mine");
+    sandbox.sh(&format!("rm -r {VENDORED}; ln -s ../src {VENDORED}"));
+    hooks_install(&sandbox, "--yes --vendor").assert_fails("symlink");
+    install(&sandbox, "uninstall");
+    assert_eq!(sandbox.read("src/gate-chain"), "mine");
+}
+
+#[test]
 fn whoever_vendors_hears_that_git_ignores_the_binaries() {
     let sandbox = Sandbox::new();
     sandbox.write(".gitignore", ".claude/*\n!.claude/settings.json\n");
