@@ -1,5 +1,7 @@
 //! Whether a command really succeeded. That the host reports its end says little.
 
+use std::collections::BTreeSet;
+
 use shared::event::{Output, Status};
 
 use crate::target::Deed;
@@ -55,7 +57,7 @@ pub fn of(deed: &Deed, output: &Output) -> Success {
 }
 
 /// Whether `output` gives the address of a pull request. A refusal gives that of the one which
-/// exists, on its own line or the next.
+/// exists, on its own line or the next, and a `|| gh pr view` may repeat it.
 fn names_new_pull_request(output: &str) -> bool {
     let is_refusal = |line: &str| {
         let says = |words| line.contains(words);
@@ -64,15 +66,19 @@ fn names_new_pull_request(output: &str) -> bool {
             && (says("already exists") || says("create failed"))
             && !says("html_url")
     };
-    let is_address = |word: &str| {
-        let number = word.split_once("://").and_then(|(_, path)| path.rsplit_once("/pull/"));
-        number.is_some_and(|(_, number)| number.trim_end_matches(['.', ',']).parse::<u64>().is_ok())
-    };
-    let previous = std::iter::once("").chain(output.lines());
-    output.lines().zip(previous).any(|(line, previous)| {
-        let mut words = line.split([' ', '\t', '"', '\\', '(', ')']);
-        !is_refusal(line) && !is_refusal(previous) && words.any(is_address)
-    })
+    let (mut named, mut existing) = (BTreeSet::new(), BTreeSet::new());
+    for (line, previous) in output.lines().zip(std::iter::once("").chain(output.lines())) {
+        let found =
+            if is_refusal(line) || is_refusal(previous) { &mut existing } else { &mut named };
+        found.extend(line.split([' ', '\t', '"', '\\', '(', ')']).filter_map(address));
+    }
+    !named.is_subset(&existing)
+}
+
+fn address(word: &str) -> Option<&str> {
+    let word = word.trim_end_matches(['.', ',']);
+    let (_, number) = word.split_once("://")?.1.rsplit_once("/pull/")?;
+    number.parse::<u64>().is_ok().then_some(word)
 }
 
 fn shows_failure(output: &str) -> bool {

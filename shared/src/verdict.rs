@@ -1,5 +1,7 @@
 //! What a gate decides.
 
+use std::path::PathBuf;
+
 use crate::shell::Unreadable;
 use crate::state::Effect;
 
@@ -31,6 +33,8 @@ pub struct Block {
 pub struct Outcome {
     pub verdict: Verdict,
     pub effects: Vec<Effect>,
+    /// The folder whose `mode` applies, where that is not the event's.
+    pub project: Option<PathBuf>,
 }
 
 impl Outcome {
@@ -65,10 +69,16 @@ impl Outcome {
         self.effects.extend(effects);
         self
     }
+
+    /// For a command that may act on another project than the one it starts in.
+    #[must_use]
+    pub fn in_project(self, folder: impl Into<PathBuf>) -> Self {
+        Self { project: Some(folder.into()), ..self }
+    }
 }
 
 impl From<Verdict> for Outcome {
     fn from(verdict: Verdict) -> Self {
-        Self { verdict, effects: Vec::new() }
+        Self { verdict, ..Self::default() }
     }
 }

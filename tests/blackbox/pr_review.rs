@@ -59,6 +59,7 @@ fn only_a_create_that_really_succeeded_clears_the_pass() {
         ("gh pr view --json url", URL),
         ("gh pr create 2>&1 | tail -3", "pull request create failed: GraphQL: No commits"),
         ("gh pr create 2>&1 | tail -3", &exists),
+        ("gh pr create || gh pr view --json url -q .url", &format!("{exists}{URL}")),
         ("git push; gh pr create | cat", "remote: https://github.com/acme/shop/pull/new/x"),
         (CREATE, ""),
     ] {
@@ -78,6 +79,7 @@ fn the_branch_that_ships_is_the_one_judged() {
     repo.before(GATE, "git push origin HEAD:y && gh pr create --head y").assert_passes();
     repo.before(GATE, "gh pr create --head me:feature/login").assert_passes();
     repo.before(GATE, "gh pr create --head unknown").assert_blocks("git fetch");
+    repo.before(GATE, "gh pr create --head unknown").assert_blocks("which git does not know");
 
     repo.sh("git worktree add -qb side ../side");
     let side = repo.in_dir("../side");
@@ -88,6 +90,19 @@ fn the_branch_that_ships_is_the_one_judged() {
     repo.after(GATE, "gh pr create --head side", URL).assert_instructs("CI");
     side.before(GATE, CREATE).assert_blocks("has not passed yet");
     repo.before(GATE, CREATE).assert_passes();
+}
+
+#[test]
+fn the_pass_is_cleared_where_the_create_ran_and_not_where_the_line_ended() {
+    for (start, command, end) in
+        [("docs", "cd .. && gh pr create", "."), (".", "gh pr create && cd ../other", "../other")]
+    {
+        let repo = reviewed();
+        repo.new_repo("other");
+        repo.in_dir(start).before(GATE, command).assert_passes();
+        repo.in_dir(end).after(GATE, command, URL).assert_instructs("CI");
+        repo.before(GATE, CREATE).assert_blocks("has not passed yet");
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use shared::config::Mode;
 use shared::host::Host;
 use shared::{Context, Fault, files, text};
 
@@ -15,7 +16,7 @@ pub enum Lookup {
     Found(Guidance),
     /// The configuration names this document, which does not exist.
     Missing(String),
-    /// The project has no guidelines.
+    /// The project has no guidelines, or has switched the gate off.
     NotUsed,
 }
 
@@ -27,7 +28,11 @@ pub struct Guidance {
 }
 
 pub fn find(context: &Context, folder: &Path) -> Result<Lookup, Fault> {
-    let configured = context.config_at(folder)?.pr_guidance.doc.as_ref().map(ToString::to_string);
+    let options = &context.config_at(folder)?.pr_guidance;
+    if options.mode == Mode::Off {
+        return Ok(Lookup::NotUsed);
+    }
+    let configured = options.doc.as_ref().map(ToString::to_string);
     let name = configured.clone().unwrap_or_else(|| DEFAULT_PATH.to_owned());
     let Some(path) = context.work_tree_at(folder).locate_markdown(&name)? else {
         return Ok(configured.map_or(Lookup::NotUsed, Lookup::Missing));

@@ -48,7 +48,7 @@ fn check(event: &Event, context: &Context) -> Result<Outcome, Fault> {
     // With two projects in one command, the token of one is not a stale token of the other.
     let is_stale = |hash: &str| !documents.values().any(|found| found.has_hash(hash));
     let objection = changes.iter().find_map(|change| {
-        match (&documents[&change.directory], change.invocation) {
+        let objection = match (&documents[&change.directory], change.invocation) {
             (Lookup::NotUsed, _) => None,
             (Lookup::Missing(name), _) => Some(missing(change, name)),
             (Lookup::Found(guidance), None) => unless_delivered(change, guidance, event, context),
@@ -58,7 +58,8 @@ fn check(event: &Event, context: &Context) -> Result<Outcome, Fault> {
                 (!carried().any(|hash| found.has_hash(hash)))
                     .then(|| without_token(change, guidance, carried().any(is_stale), event.host))
             }
-        }
+        };
+        Some(objection?.in_project(&change.directory))
     });
     Ok(objection.unwrap_or_default())
 }

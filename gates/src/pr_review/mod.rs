@@ -7,7 +7,7 @@ use shared::gate::{Commands, Description, Hook, OnFault};
 use shared::{Context, Event, Fault, Gate, Outcome, text};
 
 use crate::success::{self, Success};
-use crate::target::{Deed, Line};
+use crate::target::{Deed, Line, Target, memo};
 use crate::{pull_request, steps};
 
 /// The `/pre-pr-review` skill, which the installer adds.
@@ -49,37 +49,42 @@ fn check(event: &Event, context: &Context) -> Result<Outcome, Fault> {
 
 fn require_review(event: &Event, context: &Context) -> Result<Outcome, Fault> {
     let mut line = Line::new(event, context);
+    let mut reviewed: Vec<Target> = Vec::new();
+    let mut outcome = Outcome::pass();
     for deed in line.deeds().filter(Deed::creates_pull_request) {
-        if context.config_at(&line.folder(&deed))?.pr_review.mode == Mode::Off {
+        let folder = line.folder(&deed);
+        if context.config_at(&folder)?.pr_review.mode == Mode::Off {
             continue;
         }
+        outcome = outcome.in_project(&folder);
         for target in line.targets(&deed)? {
-            let Some(lacking) = steps::shortfall(event, context, &target, &[REVIEW_STEP])? else {
+            if reviewed.iter().any(|earlier| earlier.is_same(&target)) {
                 continue;
-            };
-            let (command, place) = (text::excerpt(deed.text, 60), target.place());
-            return Ok(Outcome::block(
-                deed.text,
-                format!("`{command}` opens a pull request for {place}. {}", lacking.finding),
-                format!("Review it with the /{REVIEW_STEP} skill.\n{}", lacking.remedy),
-            ));
+            }
+            if let Some(lacking) = steps::shortfall(event, context, &target, &[REVIEW_STEP])? {
+                let (command, place) = (text::excerpt(deed.text, 60), target.place());
+                let finding =
+                    format!("`{command}` opens a pull request for {place}. {}", lacking.finding);
+                return Ok(Outcome::block(deed.text, finding, lacking.remedy).in_project(folder));
+            }
+            reviewed.push(target);
         }
     }
-    Ok(Outcome::pass())
+    Ok(outcome.with(memo::of_start(event)))
 }
 
 /// One review is good for one pull request.
 fn follow_up(mut line: Line, output: &Output) -> Result<Outcome, Fault> {
-    let mut cleared = Vec::new();
-    for deed in line.deeds().filter(Deed::creates_pull_request) {
-        if success::of(&deed, output) == Success::Yes {
-            let targets = line.targets(&deed)?;
-            cleared.extend(targets.iter().map(|target| steps::clear(&target.tree, REVIEW_STEP)));
-        }
+    let mut creates = line.deeds().filter(Deed::creates_pull_request).peekable();
+    let Some(first) = creates.peek().filter(|deed| success::of(deed, output) == Success::Yes)
+    else {
+        return Ok(Outcome::pass());
+    };
+    let outcome = Outcome::instruct(CHECKLIST).in_project(line.folder(first));
+    let mut trees = Vec::new();
+    for deed in creates {
+        trees.extend(line.targets(&deed)?.into_iter().map(|target| target.tree));
     }
-    Ok(if cleared.is_empty() {
-        Outcome::pass()
-    } else {
-        Outcome::instruct(CHECKLIST).with(cleared)
-    })
+    trees.dedup();
+    Ok(outcome.with(trees.iter().map(|tree| steps::clear(tree, REVIEW_STEP))))
 }

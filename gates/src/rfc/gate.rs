@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use shared::config::Mode;
 use shared::event::{Command, Kind, Status};
 use shared::gate::{Commands, Description, Hook, OnFault};
 use shared::{Context, Event, Fault, Gate, Outcome, WorkTree, shell};
@@ -56,6 +57,9 @@ fn before(command: &Command, event: &Event, context: &Context) -> Result<Outcome
         // `rfc` checks for itself, so what cannot be known yet is left to it: a folder that the
         // line has yet to make, a slug in a variable, an RFC that the line writes or reviews.
         let Some(folder) = invocation.directory.on_disk(&event.cwd) else { continue };
+        if context.options_at(&folder).rfc.mode == Mode::Off {
+            continue;
+        }
         let name = match (&slug, step) {
             (Some(name), _) => name,
             (None, Step::Draft) => "SLUG",
@@ -77,7 +81,7 @@ fn before(command: &Command, event: &Event, context: &Context) -> Result<Outcome
             }
         };
         if let Some(Refusal { finding, remedy }) = refusal {
-            return Ok(Outcome::block(&invocation.text, finding, remedy));
+            return Ok(Outcome::block(&invocation.text, finding, remedy).in_project(folder));
         }
     }
     Ok(Outcome::pass())

@@ -58,6 +58,8 @@ pub enum Standing {
     Differs(Vec<Difference>),
     /// This earlier part of the command line changes what would have to be compared.
     Unforeseeable(String),
+    /// Git does not know the branch that ships.
+    Unfetched(String),
 }
 
 impl Standing {
@@ -82,6 +84,9 @@ impl Standing {
             Self::Unforeseeable(command) => {
                 format!("cannot vouch for what `{}` will leave", text::excerpt(command, 60))
             }
+            Self::Unfetched(name) => {
+                format!("cannot vouch for {}, which git does not know", text::excerpt(name, 100))
+            }
         }
     }
 }
@@ -93,13 +98,18 @@ pub fn standing(
     name: &str,
     step: &Step,
 ) -> Result<Standing, Fault> {
+    if step.watches_files() {
+        if let Content::ChangedBy(command) = &target.content {
+            return Ok(Standing::Unforeseeable(command.clone()));
+        }
+        if let Some(name) = target.unknown_revision() {
+            return Ok(Standing::Unfetched(name.to_owned()));
+        }
+    }
     let is_usable = |pass: &Pass| target.repo.as_ref().is_none_or(|repo| repo.knows(&pass.content));
     let found = context.state().read(&record(&target.tree, name)).filter(is_usable);
     // A pass from the future would never expire. A clock that was set back a little is forgiven.
     let found = found.filter(|pass| pass.at <= context.now() + Duration::from_secs(60));
-    if let (Content::ChangedBy(command), true) = (&target.content, step.watches_files()) {
-        return Ok(Standing::Unforeseeable(command.clone()));
-    }
     let Some(pass) = found else { return Ok(Standing::Missing) };
     let age = Period(context.now().duration_since(pass.at).unwrap_or_default());
     Ok(if pass.definition != definition(step) {

@@ -1,6 +1,6 @@
 //! Which required steps an action lacks, and a way on that does not lead back here.
 
-use shared::config::Step;
+use shared::config::{REVIEW_STEP, Step};
 use shared::repo::{Difference, Presence};
 use shared::{Context, Event, Fault, text};
 
@@ -150,7 +150,8 @@ fn unrun_half(context: &Context) -> Option<String> {
 /// How to do the step, as an item of a list. `go` leads to the right work tree.
 pub fn instruction(context: &Context, name: &str, step: &Step, go: &str) -> String {
     let command = format!("{go}{}", recording_command(context, name, step));
-    match (step.how.as_deref().map(str::trim), step.run.is_empty()) {
+    let skill = (name == REVIEW_STEP).then_some("Review it with the /pre-pr-review skill.");
+    match (step.how.as_deref().map(str::trim).or(skill), step.run.is_empty()) {
         (Some(how), _) => format!("- {name}: {} Then run `{command}`.", text::printable(how)),
         (None, true) => format!("- {name}: once it is done, run `{command}`."),
         (None, false) => format!("- {name}: run `{command}`."),

@@ -20,6 +20,8 @@ pub struct Checkout {
     /// As it is before the line runs.
     pub now: Target,
     pub branch: Option<String>,
+    /// The branch that the line has last switched from.
+    left: Option<String>,
     head: Content,
     files: Content,
     /// What `git add` has named.
@@ -31,29 +33,38 @@ pub struct Checkout {
 
 impl Checkout {
     pub fn new(now: Target) -> Self {
-        let (added, moved, new_tags) = Default::default();
+        let (left, added, moved, new_tags) = Default::default();
         let branch = now.branch.clone();
-        Self { now, branch, head: Content::Head, files: Content::WorkTree, added, moved, new_tags }
+        let (head, files) = (Content::Head, Content::WorkTree);
+        Self { now, branch, left, head, files, added, moved, new_tags }
     }
 
-    /// Takes in a git command that runs in `folder`.
-    pub fn replay(&mut self, git: &Invocation, folder: &Path) {
-        let words = Words::of(git);
-        let changed = || Content::ChangedBy(git.text.clone());
+    /// Takes in a `git` or `gh` command that runs in `folder`.
+    pub fn replay(&mut self, command: &Invocation, words: &Words, folder: &Path) {
+        let changed = || Content::ChangedBy(command.text.clone());
         let first = words.operand(1).map(|word| word.text.as_str());
         match words.subcommand() {
             _ if words.has("--help -h --dry-run") => {}
-            "add" | "stage" => self.add(&words, folder),
+            _ if leaves_for_unknown_branch(command, words) => {
+                (self.branch, self.head, self.files) = (None, changed(), changed());
+            }
+            _ if command.program != "git" => {}
+            "add" | "stage" => self.add(words, folder),
             "commit" if self.files == Content::WorkTree => {
                 self.head = Content::NewCommit { added: self.added.clone() };
             }
             "commit" => self.head = self.files.clone(),
-            "switch" | "checkout" => self.switch(&words, changed()),
+            "checkout" if self.names_files(words, folder) => self.files = changed(),
+            "switch" | "checkout" => self.switch(words, changed()),
             "branch" if words.has("-m -M --move") => {
-                self.branch = words.rest().last().map(|name| name.text.clone());
+                if words.operand(2).is_none() || first.is_some_and(|old| self.is_head(old)) {
+                    self.branch = words.rest().last().map(|name| name.text.clone());
+                }
             }
             kind @ ("branch" | "tag") if !words.has("-d -D --delete -l --list -u") => {
-                let Some(name) = first else { return };
+                // `git branch --merged main` moves nothing.
+                let is_made = |name: &&str| words.has("-f --force") || !self.knows(name);
+                let Some(name) = first.filter(is_made) else { return };
                 let content = words.operand(2).map_or(self.head.clone(), |at| self.content_of(at));
                 self.moved.insert(name.into(), content);
                 self.new_tags.extend((kind == "tag").then(|| name.into()));
@@ -98,27 +109,28 @@ impl Checkout {
         }
     }
 
+    /// Whether a `git checkout` restores files, and stays on its branch.
+    fn names_files(&self, words: &Words, folder: &Path) -> bool {
+        let is_path = |name: &Word| {
+            let is_there = name.text.contains('*') || folder.join(&name.text).exists();
+            is_there && !name.dynamic && !self.knows(&name.text)
+        };
+        words.separator.is_some_and(|at| at < words.operands.len())
+            || words.operands.len() > 2
+            || words.has("--ours --theirs -p --patch")
+            || words.operand(1).is_some_and(is_path)
+    }
+
     fn switch(&mut self, words: &Words, changed: Content) {
         let created = words.value("-b -B -c -C --create --force-create --orphan");
-        let previous = self.now.repo.as_ref().and_then(|repo| repo.previous_branch());
-        let previous = previous.map(Word::literal);
-        let named = words.operand(1).map(|word| match &previous {
-            Some(previous) if word.text == "-" => previous,
-            _ => word,
-        });
-        let is_known = |name: &Word| name.dynamic || self.knows(&name.text);
-        let names_files = words.separator.is_some_and(|at| at < words.operands.len())
-            || words.operands.len() > 2
-            || named.is_some_and(|name| {
-                !is_known(name) && self.now.tree.root.join(&name.text).exists()
-            });
-        if names_files {
-            self.files = changed;
-            return;
-        }
+        let goes_back = words.operand(1).is_some_and(|word| word.text == "-");
+        let previous = goes_back
+            .then(|| self.left.clone().or_else(|| self.now.repo.as_ref()?.previous_branch()));
+        let previous = previous.flatten().map(Word::literal);
+        let named = previous.as_ref().or(words.operand(1));
         let head = match named {
             None => self.head.clone(),
-            Some(name) if !name.dynamic && is_known(name) => self.content_of(name),
+            Some(name) if !name.dynamic && self.knows(&name.text) => self.content_of(name),
             Some(_) => changed.clone(),
         };
         if !self.is_same(&head, &self.head) {
@@ -127,10 +139,10 @@ impl Checkout {
         let stays = named.is_none() && !words.has("-d --detach");
         let entered = named.filter(|name| !words.has("-d --detach") && self.is_branch(name));
         let branch = created.map(str::to_owned).or_else(|| entered.map(|name| name.text.clone()));
-        let left = self.branch.clone();
-        self.branch = branch.or_else(|| left.clone().filter(|_| stays));
+        self.left = self.branch.take();
+        self.branch = branch.or_else(|| self.left.clone().filter(|_| stays));
         let left_at = std::mem::replace(&mut self.head, head);
-        self.moved.extend(left.map(|name| (name, left_at)));
+        self.moved.extend(self.left.clone().map(|name| (name, left_at)));
     }
 
     /// A name that is no commit yet is a branch that git will take from a remote.
@@ -200,5 +212,14 @@ impl Checkout {
             None => self.now.with(content),
         };
         Ok(Target { branch, ..target })
+    }
+}
+
+fn leaves_for_unknown_branch(command: &Invocation, words: &Words) -> bool {
+    let verb = words.operand(1).map_or("", |word| &word.text);
+    match (&*command.program, words.subcommand(), verb) {
+        ("gh", "pr", "checkout") | ("gh", "co", _) | ("git", "stash", "branch") => true,
+        ("gh", "issue", "develop") => words.has("-c --checkout"),
+        _ => false,
     }
 }

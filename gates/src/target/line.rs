@@ -11,7 +11,7 @@ use shared::{Context, Event, Fault};
 use super::checkout::Checkout;
 use super::whereabouts::{Locator, Whereabouts};
 use super::words::Words;
-use super::{Content, Target, push};
+use super::{Content, Target, memo, push};
 use crate::pull_request::{self, Change};
 
 /// One command of a line, or a tool call on a pull request.
@@ -47,7 +47,7 @@ impl<'a> Line<'a> {
     }
 
     pub fn of(invocations: &'a [Invocation], event: &'a Event, context: &'a Context<'a>) -> Self {
-        let locator = Locator::new(invocations, &event.cwd);
+        let locator = Locator::new(invocations, memo::start(event, context));
         Self { event, context, invocations, locator, replayed: 0, checkouts: BTreeMap::new() }
     }
 
@@ -101,17 +101,18 @@ impl<'a> Line<'a> {
     }
 
     fn replay(&mut self, position: usize) -> Result<(), Fault> {
-        let git = &self.invocations[position];
-        if git.program != "git" || git.remote {
+        let invocation = &self.invocations[position];
+        if !["git", "gh"].contains(&&*invocation.program) || invocation.remote {
             return Ok(());
         }
         let Whereabouts { folder, made_by: None } = self.locator.find(position) else {
             return Ok(());
         };
         let checkout = self.checkout(&folder)?;
-        checkout.replay(git, &folder);
-        let words = Words::of(git);
-        if words.subcommand() == "push" {
+        let words = Words::of(invocation);
+        checkout.replay(invocation, &words, &folder);
+        // `git push origin HEAD:new` gives a later `--head new` its meaning.
+        if words.subcommand() == "push" && words.rest().any(|word| word.text.contains(':')) {
             for update in push::updates(&words, checkout)? {
                 if let (Some(branch), Some(source)) = (&update.branch, &update.source) {
                     checkout.note_pushed(branch, source);

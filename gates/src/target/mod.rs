@@ -2,6 +2,7 @@
 
 mod checkout;
 mod line;
+pub mod memo;
 mod push;
 mod whereabouts;
 pub mod words;
@@ -93,9 +94,19 @@ impl Target {
                 !file.is_scratch()
                     || added.iter().any(|path| PathBuf::from(&file.path).starts_with(path))
             }
-            _ => !file.is_scratch(),
+            Content::NewCommit { .. } => !file.is_scratch(),
+            // A file that git has been given since is a part of the work, which this commit lacks.
+            _ => !file.is_scratch() || repo.tracks(&file.path),
         });
         Ok(found)
+    }
+
+    /// The name of the commit that it ships, if git does not know it.
+    pub fn unknown_revision(&self) -> Option<&str> {
+        let (Content::Revision(name), Some(repo)) = (&self.content, &self.repo) else {
+            return None;
+        };
+        repo.at(name).is_none().then_some(name)
     }
 
     /// The paths that the action brings: for what ships, all since it left the trunk, and otherwise

@@ -2,7 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use shared::shell::{Directory, Invocation, Word};
 
@@ -27,7 +27,7 @@ pub struct Whereabouts<'a> {
 
 pub struct Locator<'a> {
     invocations: &'a [Invocation],
-    start: &'a Path,
+    start: PathBuf,
     /// Neighbours mostly share a folder, and resolving one takes a system call for each part.
     resolved: RefCell<Option<(Directory, Option<PathBuf>)>>,
     makers: OnceCell<Makers>,
@@ -40,7 +40,7 @@ struct Makers {
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(invocations: &'a [Invocation], start: &'a Path) -> Self {
+    pub fn new(invocations: &'a [Invocation], start: PathBuf) -> Self {
         Self { invocations, start, resolved: RefCell::default(), makers: OnceCell::new() }
     }
 
@@ -66,13 +66,16 @@ impl<'a> Locator<'a> {
             Some(_) => Some(nearest().unwrap_or_else(env::temp_dir)),
             None => earlier(makers.folder).and_then(|_| nearest()),
         };
-        Whereabouts { folder: folder.unwrap_or_else(|| self.start.into()), made_by }
+        Whereabouts { folder: folder.unwrap_or_else(|| self.start.clone()), made_by }
     }
 
     fn on_disk(&self, directory: &Directory) -> Option<PathBuf> {
         let mut resolved = self.resolved.borrow_mut();
         resolved.take_if(|(known, _)| known != directory);
-        resolved.get_or_insert_with(|| (directory.clone(), directory.on_disk(self.start))).1.clone()
+        resolved
+            .get_or_insert_with(|| (directory.clone(), directory.on_disk(&self.start)))
+            .1
+            .clone()
     }
 }
 

@@ -1,6 +1,7 @@
 //! What the rules say before an action: `deny`, then `limit`, then `require`.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ptr;
 use std::rc::Rc;
 
 use shared::config::{Rule, Steps, Trigger};
@@ -11,6 +12,9 @@ use super::firing::{self, Firing};
 use super::limit::Tally;
 use crate::steps;
 use crate::target::Target;
+
+/// How far back a target is looked for, so that a line of thousands stays linear.
+const RECENT_TARGETS: usize = 16;
 
 pub fn judge(mut firings: Vec<Firing>, event: &Event, context: &Context) -> Result<Outcome, Fault> {
     if firings.iter().any(|firing| firing.rule().guards())
@@ -25,19 +29,22 @@ pub fn judge(mut firings: Vec<Firing>, event: &Event, context: &Context) -> Resu
         firings.retain(|firing| !changed.is_empty() && has_work(firing.rule(), &idle));
     }
     firings.retain_mut(|firing| !is_waived(firing, event, context));
-    let refusal = firings.iter().find_map(denial).or_else(|| over_limit(&firings, context));
-    if let Some(block) = refusal {
-        return Ok(Verdict::Block(block).into());
+    if let Some(refusal) = firings.iter().find_map(denial).or_else(|| over_limit(&firings, context))
+    {
+        return Ok(refusal);
     }
-    let lacking = requirement(&firings, event, context)?;
+    let outcome = requirement(&firings, event, context)?.unwrap_or_default();
     if let Kind::Prompt(_) = event.kind {
         // A prompt that is refused never reaches the agent, who is the one to take the steps.
-        let steps = lacking.map(|block| format!("{}\n{}", block.finding, block.remedy));
+        let steps = match outcome.verdict {
+            Verdict::Block(Block { finding, remedy, .. }) => Some(format!("{finding}\n{remedy}")),
+            _ => None,
+        };
         let after = firings.iter().filter_map(|firing| firing.rule().after.as_deref());
         let paragraphs: Vec<_> = steps.into_iter().chain(after.map(text::printable)).collect();
         return Ok(super::instruct(&paragraphs));
     }
-    Ok(lacking.map_or_else(Outcome::pass, |block| Verdict::Block(block).into()))
+    Ok(outcome)
 }
 
 /// If it is not, but could be, the firing keeps a line that says how.
@@ -68,7 +75,7 @@ fn idle_steps<'a>(steps: &'a Steps, changed: &[String]) -> Result<BTreeSet<&'a s
     Ok(idle)
 }
 
-fn denial(firing: &Firing) -> Option<Block> {
+fn denial(firing: &Firing) -> Option<Outcome> {
     let advice = firing.rule().deny.as_deref()?;
     let finding = format!(
         "Rule `{}` forbids {}.",
@@ -78,7 +85,7 @@ fn denial(firing: &Firing) -> Option<Block> {
     Some(block(firing, finding, text::printable(advice.trim())))
 }
 
-fn over_limit(firings: &[Firing], context: &Context) -> Option<Block> {
+fn over_limit(firings: &[Firing], context: &Context) -> Option<Outcome> {
     let mut asked = BTreeMap::new();
     firings.iter().find_map(|firing| {
         let (rule, limit) = (firing.rule(), firing.rule().limit?);
@@ -109,26 +116,31 @@ fn over_limit(firings: &[Firing], context: &Context) -> Option<Block> {
     })
 }
 
-/// All the rules on one action are answered together, so that a block costs one retry.
+/// All the rules on one content are answered together, so that a block costs one retry.
 fn requirement(
     firings: &[Firing],
     event: &Event,
     context: &Context,
-) -> Result<Option<Block>, Fault> {
-    for group in firings.chunk_by(|a, b| a.culprit == b.culprit) {
-        let demands = || group.iter().filter(|firing| !firing.rule().require.is_empty());
-        let mut judged: Vec<&Target> = Vec::new();
-        for target in demands().flat_map(|firing| &firing.targets) {
-            if judged.iter().any(|earlier| earlier.is_same(target)) {
-                continue;
+) -> Result<Option<Outcome>, Fault> {
+    let mut demands: Vec<(&Target, Vec<&Firing>)> = Vec::new();
+    for firing in firings.iter().filter(|firing| !firing.rule().require.is_empty()) {
+        for target in &firing.targets {
+            match demands
+                .iter_mut()
+                .rev()
+                .take(RECENT_TARGETS)
+                .find(|(known, _)| known.is_same(target))
+            {
+                Some((_, asking))
+                    if asking.iter().any(|one| ptr::eq(one.rule(), firing.rule())) => {}
+                Some((_, asking)) => asking.push(firing),
+                None => demands.push((target, vec![firing])),
             }
-            judged.push(target);
-            let asking: Vec<_> = demands()
-                .filter(|firing| firing.targets.iter().any(|its| its.is_same(target)))
-                .collect();
-            if let Some(block) = unmet(&asking, target, event, context)? {
-                return Ok(Some(block));
-            }
+        }
+    }
+    for (target, asking) in demands {
+        if let Some(block) = unmet(&asking, target, event, context)? {
+            return Ok(Some(block));
         }
     }
     Ok(None)
@@ -139,7 +151,7 @@ fn unmet(
     target: &Target,
     event: &Event,
     context: &Context,
-) -> Result<Option<Block>, Fault> {
+) -> Result<Option<Outcome>, Fault> {
     let mut wanted = Vec::new();
     for firing in asking {
         for step in firing.rule().require.iter() {
@@ -168,10 +180,10 @@ fn unmet(
     Ok(Some(block(firing, finding, lacking.remedy + apart)))
 }
 
-fn block(firing: &Firing, finding: String, remedy: String) -> Block {
+fn block(firing: &Firing, finding: String, remedy: String) -> Outcome {
     let culprit = if firing.culprit.is_empty() { &firing.rule().name } else { &firing.culprit };
     let remedy = firing.waiver_hint.iter().fold(remedy, |text, hint| format!("{text}\n{hint}"));
-    Block { culprit: culprit.clone(), finding, remedy }
+    Outcome::block(culprit, finding, remedy).in_project(&firing.tree.root)
 }
 
 fn name(rule: &Rule) -> String {

@@ -19,6 +19,7 @@ pub use limit::all_successes;
 pub use soundness::{Flaw, RuleCase, flaws, run_cases};
 
 use crate::success::Success;
+use crate::target::memo;
 use firing::Firing;
 use limit::Tally;
 
@@ -54,12 +55,16 @@ fn check(event: &Event, context: &Context) -> Result<Outcome, Fault> {
         }
         Err(firing::Failure::Other(fault)) => return Err(fault),
     };
-    let (firings, notes) = conditions::apply(firings, event, context)?;
-    let outcome = match &event.kind {
+    let Some(first) = firings.first() else { return Ok(Outcome::pass()) };
+    let project = first.tree.root.clone();
+    let start = memo::of_start(event).filter(|_| firings.iter().any(|one| one.rule().follows_up()));
+    let (firings, held) = conditions::apply(firings, event, context)?;
+    let mut outcome = match &event.kind {
         Kind::After(..) => follow_up(&firings, event, context),
         _ => before::judge(firings, event, context)?,
     };
-    Ok(outcome.with(notes))
+    outcome.project.get_or_insert(project);
+    Ok(outcome.with(start).with(held))
 }
 
 fn firings(event: &Event, context: &Context) -> Result<Vec<Firing>, firing::Failure> {

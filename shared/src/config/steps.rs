@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::{Globs, List, Period};
+use super::{Globs, List, PROJECT_FILE, Period};
 use crate::{Fault, text};
 
 /// The step that exists without any configuration.
@@ -76,7 +76,9 @@ impl Steps {
         self.defined.get(name).or(built_in).ok_or_else(|| {
             Fault::new(match text::closest(name, self.names()) {
                 Some(meant) => format!("there is no step `{name}`; did you mean `{meant}`?"),
-                None => format!("there is no step `{name}`; define it under [steps.{name}]"),
+                None => format!(
+                    "there is no step `{name}`; define it under [steps.{name}] in {PROJECT_FILE}"
+                ),
             })
         })
     }

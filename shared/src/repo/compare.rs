@@ -142,9 +142,8 @@ impl Repo {
     }
 
     fn is_with_crlf(&self, name: &Path, raw: &File, stored: &File) -> bool {
-        let everywhere = |config: git2::Config| config.get_bool("core.autocrlf").ok();
         let converts = || {
-            self.git.config().ok().and_then(everywhere) == Some(true)
+            self.setting("core.autocrlf") == Some(true)
                 || self.has_attribute(name, &["text", "eol"])
         };
         let checked_out = || {

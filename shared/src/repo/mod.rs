@@ -6,10 +6,11 @@ mod scan;
 mod snapshot;
 mod stat_cache;
 
-use std::cell::OnceCell;
-use std::path::PathBuf;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
-use git2::{BranchType, Commit, Repository};
+use git2::{BranchType, Commit, Config, Oid, Repository};
 
 pub use compare::{Difference, Presence};
 pub use snapshot::Snapshot;
@@ -24,6 +25,10 @@ pub struct Repo {
     git: Repository,
     root: PathBuf,
     scanned: OnceCell<Result<Snapshot, Fault>>,
+    /// A command line may name one revision thousands of times.
+    trees: RefCell<BTreeMap<String, Option<Oid>>>,
+    holders: OnceCell<BTreeMap<String, WorkTree>>,
+    config: OnceCell<Option<Config>>,
 }
 
 impl From<git2::Error> for Fault {
@@ -37,7 +42,8 @@ impl Repo {
     pub fn open(tree: &WorkTree) -> Result<Option<Self>, Fault> {
         let open = || {
             let git = Repository::open(&tree.root)?;
-            Ok(Self { git, root: tree.root.clone(), scanned: OnceCell::new() })
+            let (scanned, trees, holders, config) = Default::default();
+            Ok(Self { git, root: tree.root.clone(), scanned, trees, holders, config })
         };
         tree.is_git().then(open).transpose()
     }
@@ -82,7 +88,7 @@ impl Repo {
 
     /// The remote's branch that a bare `git push` of `branch` updates, if it has another name.
     pub fn push_destination(&self, branch: &str) -> Option<String> {
-        let config = self.git.config().ok()?;
+        let config = self.config()?;
         let style = config.get_string("push.default").ok()?;
         let upstream = config.get_string(&format!("branch.{branch}.merge")).ok()?;
         let name = upstream.strip_prefix("refs/heads/")?;
@@ -91,19 +97,24 @@ impl Repo {
 
     /// The work tree in which `branch` is checked out.
     pub fn holder(&self, branch: &str) -> Option<WorkTree> {
-        let names = self.git.worktrees().ok()?;
-        let linked = names.iter().flatten().filter_map(|name| {
-            Repository::open_from_worktree(&self.git.find_worktree(name).ok()?).ok()
-        });
-        let main = Repository::open(self.git.commondir()).ok().filter(|main| !main.is_bare());
-        let holds = |git: &Repository| checked_out(git).is_some_and(|name| name == branch);
-        let root = main.into_iter().chain(linked).find(holds)?.workdir()?.canonicalize().ok()?;
-        Some(WorkTree::containing(&root))
+        let with_branch = |tree: WorkTree| {
+            let git = Repository::open(&tree.root).ok()?;
+            Some((checked_out(&git)?, WorkTree::containing(&tree.root.canonicalize().ok()?)))
+        };
+        let trees = || WorkTree::containing(&self.root).with_siblings().into_iter();
+        self.holders.get_or_init(|| trees().filter_map(with_branch).collect()).get(branch).cloned()
+    }
+
+    /// Whether the index has this file.
+    pub fn tracks(&self, path: &str) -> bool {
+        self.index().is_ok_and(|index| index.get_path(Path::new(path), 0).is_some())
     }
 
     /// The content of a commit, named in any way that git knows.
     pub fn at(&self, revision: &str) -> Option<Snapshot> {
-        self.commit(revision).map(|commit| Snapshot::of_tree(commit.tree_id()))
+        let mut trees = self.trees.borrow_mut();
+        let find = || self.commit(revision).map(|commit| commit.tree_id());
+        trees.entry(revision.to_owned()).or_insert_with(find).map(Snapshot::of_tree)
     }
 
     /// The content of `HEAD`, which is empty before the first commit.
@@ -128,6 +139,14 @@ impl Repo {
     /// Every file that git does not ignore. The disk is read once.
     pub fn work_tree(&self) -> Result<&Snapshot, Fault> {
         self.scanned.get_or_init(|| self.scan()).as_ref().map_err(Fault::clone)
+    }
+
+    fn config(&self) -> Option<&Config> {
+        self.config.get_or_init(|| self.git.config().ok()?.snapshot().ok()).as_ref()
+    }
+
+    fn setting(&self, name: &str) -> Option<bool> {
+        self.config()?.get_bool(name).ok()
     }
 
     fn commit(&self, revision: &str) -> Option<Commit<'_>> {

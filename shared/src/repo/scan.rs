@@ -39,9 +39,10 @@ impl Repo {
 
     pub(super) fn index(&self) -> Result<Index, Fault> {
         self.git.index().map_err(|error| match error.message() {
-            cause if cause.contains("'link'") => {
-                Fault::new("a split index cannot be read; run `git update-index --no-split-index`")
-            }
+            cause if cause.contains("'link'") => Fault::new(
+                "a split index cannot be read; run \
+                 `git config core.splitIndex false && git update-index --no-split-index`",
+            ),
             cause if cause.contains("'sdir'") => Fault::new(
                 "a sparse index cannot be read; run `git sparse-checkout reapply --no-sparse-index`",
             ),
@@ -94,7 +95,7 @@ impl Repo {
         for path in suspects {
             options.pathspec(path)?;
         }
-        let keeps_modes = self.git.config()?.get_bool("core.filemode").unwrap_or(true);
+        let keeps_modes = self.setting("core.filemode").unwrap_or(true);
         for delta in self.git.diff_index_to_workdir(Some(index), Some(&mut options))?.deltas() {
             let (path, new) = (path_of(&delta), delta.new_file());
             let Some(name) = new.path() else { continue };

@@ -119,7 +119,8 @@ fn decide(gates: &[&Gate], event: &mut Event) -> Answer {
         let too_old = context.options().min_version.and_then(|wanted| wanted.unmet());
         answer.for_user.extend(too_old.map(|advice| format!("[{PRODUCT}] Out of date: {advice}.")));
     }
-    if let Some(fault) = context.tolerated_fault() {
+    let is_news = |fault: &&Fault| !answer.for_user.concat().contains(&fault.to_string());
+    if let Some(fault) = context.tolerated_fault().filter(is_news) {
         let tag = if let [only] = gates { only.about.name } else { PRODUCT };
         answer.for_user.push(format!("[{tag}] The configuration is broken and left out. {fault}"));
     }

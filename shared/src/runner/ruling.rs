@@ -26,7 +26,7 @@ pub fn judge(gate: &Gate, context: &Context) -> Ruling {
         return Ruling::default();
     }
     let checked = catch_unwind(AssertUnwindSafe(|| (gate.check)(event, context)));
-    let Outcome { verdict, effects } = checked
+    let Outcome { verdict, effects, project } = checked
         .unwrap_or_else(|panic| Err(internal_error(panic.as_ref())))
         .unwrap_or_else(|fault| undecided(gate, &event.kind, &fault));
     if matches!(verdict, Verdict::Pass) && effects.is_empty() {
@@ -34,7 +34,8 @@ pub fn judge(gate: &Gate, context: &Context) -> Ruling {
     }
     let tag = format!("[{}]", gate.about.name);
     let mut ruling = Ruling { effects, ..Ruling::default() };
-    match (verdict, context.options().mode(gate.about.name)) {
+    let options = context.options_at(project.as_ref().unwrap_or(&event.cwd));
+    match (verdict, options.mode(gate.about.name)) {
         (_, Mode::Off) => return Ruling::default(),
         (Verdict::Pass, _) => {}
         (Verdict::Instruct(text), _) => ruling.answer.for_agent.push(format!("{tag} {text}")),

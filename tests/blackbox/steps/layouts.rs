@@ -81,10 +81,16 @@ fn a_sparse_checkout_has_deleted_nothing() {
 #[test]
 fn an_index_that_cannot_be_read_says_how_to_mend_it() {
     let repo = project();
-    repo.sh("git update-index --split-index");
-    repo.run("gates", &["run", "tests"]).assert_fails("git update-index --no-split-index");
-    repo.sh("git update-index --no-split-index");
-    pass(&repo);
+    for setup in [
+        "git config core.splitIndex true && git update-index --split-index",
+        "git sparse-checkout set --sparse-index src",
+    ] {
+        repo.sh(setup);
+        let complaint = repo.run("gates", &["run", "tests", "--force"]).stderr;
+        repo.sh(complaint.split('`').nth(1).unwrap());
+        repo.sh("echo x >> src/a.txt && git commit -qam x");
+        pass(&repo);
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use hook_gates_tests::Sandbox;
 
-use super::{follow_remedy, furnish, gate, pass, project};
+use super::{CONFIG, follow_remedy, furnish, gate, pass, project};
 
 /// `main` has a pass, and the branch `other` has other content.
 fn with_other_branch() -> Sandbox {
@@ -48,6 +48,8 @@ fn a_push_is_judged_by_what_it_sends() {
         "git checkout -b new other && git push origin new",
         "git branch new other && git push origin new",
         "git merge other",
+        "git branch --merged other; git push origin other",
+        "git switch other && git switch main && git switch - && git push",
     ] {
         assert!(gate(&repo, command).blocks(), "{command}");
         gate(&repo, command).assert_blocks("src/a.txt");
@@ -65,7 +67,9 @@ fn the_remedy_for_another_commit_checks_it_out() {
 #[test]
 fn what_an_earlier_command_will_rewrite_cannot_be_vouched_for() {
     let repo = with_other_branch();
-    for first in ["git pull --rebase", "git cherry-pick other", "git reset --hard HEAD~1"] {
+    for first in
+        ["git pull", "git cherry-pick other", "git reset --hard HEAD~1", "gh pr checkout 7"]
+    {
         gate(&repo, &format!("{first} && git push")).assert_blocks(&format!("including `{first}`"));
     }
     gate(&repo, "git reset --soft HEAD~1 && git commit -m x && git push").assert_passes();
@@ -101,6 +105,38 @@ fn another_repository_has_its_own_rules_and_passes() {
     gate(&strict, "cd ../free && git push").assert_passes();
     gate(&strict, "cd $(mktemp -d) && git init && git commit -m x").assert_passes();
     follow_remedy(&free, "workflow-gate", "git -C ../strict push", "false");
+}
+
+#[test]
+fn the_mode_is_that_of_the_project_acted_on() {
+    let relaxed = project();
+    let strict = furnish(relaxed.new_repo("strict"));
+    for (gate, command) in [
+        ("workflow-gate", "git push"),
+        ("pr-review-gate", "gh pr create"),
+        ("pr-guidance-gate", "gh pr create"),
+        ("rfc-gate", "rfc draft x"),
+    ] {
+        let there = format!("cd '{}' && {command}", relaxed.cwd().display());
+        relaxed.write(".gates.toml", format!("{CONFIG}[{gate}]\nmode = 'warn'"));
+        strict.before(gate, &there).assert_tells_user("Warning");
+        relaxed.write(".gates.toml", format!("{CONFIG}[{gate}]\nmode = 'off'"));
+        strict.before(gate, &there).assert_passes();
+        relaxed.before(gate, &format!("{command}; cd ../strict; {command}")).assert_blocks("");
+    }
+}
+
+#[test]
+fn a_checked_file_is_no_scratch_once_git_has_it() {
+    let repo = project();
+    repo.write("src/new.txt", "x");
+    pass(&repo);
+    gate(&repo, "git push").assert_passes();
+    repo.sh("git add src");
+    gate(&repo, "git push").assert_blocks("src/new.txt");
+    repo.sh("git switch -qc feature && git commit -qm x");
+    gate(&repo, "git push").assert_passes();
+    follow_remedy(&repo, "workflow-gate", "git push origin main", "false");
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn only_what_helps_to_mend_it_passes() {
     }
     let edit = |path| repo.before_tool(GATE, "Edit", json!({ "file_path": repo.path(path) }));
     edit(".gates.toml").assert_passes();
-    edit("src/main.rs").assert_tells_user("line 2");
+    assert_eq!(edit("src/main.rs").assert_tells_user("line 2").matches("line 2").count(), 1);
     repo.stop(GATE, "Done.").assert_tells_user("line 2");
 }
 

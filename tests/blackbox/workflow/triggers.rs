@@ -208,3 +208,29 @@ fn a_flag_that_changes_folder_leads_to_that_projects_rules() {
     let commands = ["make -C '../my project' deploy", "npm publish --prefix '../my project'"];
     assert_verdicts(&repo.new_repo("other"), &commands, &["make deploy"]);
 }
+
+#[test]
+fn only_a_change_of_branch_earlier_on_the_line_changes_the_branch() {
+    let repo = with_rule("command = 'git commit'\nbranch = 'main'\ndeny = 'No.'");
+    for (first, stays) in [
+        ("cd docs && git checkout pull-requests.md", true),
+        ("git checkout '*.md'", true),
+        ("git checkout --theirs gone.txt", true),
+        ("git branch -m old new", true),
+        ("git branch -m main new", false),
+        ("git switch docs", false),
+        ("git stash branch new", false),
+        ("gh pr checkout 7", false),
+        ("gh issue develop 7 --checkout", false),
+    ] {
+        let answer = repo.before(GATE, &format!("{first} && git commit -m x"));
+        assert_eq!(answer.blocks(), stays, "{first}");
+    }
+}
+
+#[test]
+fn a_follow_up_comes_although_the_line_has_changed_folder() {
+    let repo = with_rule("command = 'git push'\nafter = 'Watch CI.'");
+    repo.in_dir("docs").before(GATE, "cd .. && git push").assert_passes();
+    repo.after(GATE, "cd .. && git push", "").assert_instructs("Watch CI.");
+}
