@@ -9,7 +9,7 @@ use crate::{DecidedBy, Judgement, Label, Model, features, patterns};
 const DOUBT_PER_LATER_WORD: f32 = 0.04;
 const DOUBT_OUTSIDE_TEXT: f32 = 1.0;
 /// The longer a report, the likelier that its last sentence is just more of the report.
-const DOUBT_PER_EARLIER_WORD: f32 = 0.025;
+const DOUBT_PER_EARLIER_WORD: f32 = 0.04;
 const SHORT_REPORT: usize = 30;
 const LONG_REPORT: usize = 70;
 /// Past this the model is not asked.
@@ -76,15 +76,13 @@ fn ask(model: Model<'_>, context: Context<'_>) -> Option<(Label, f32)> {
 }
 
 fn doubt(context: Context<'_>) -> f32 {
-    let words = |statements: &[Statement<'_>]| {
-        statements.iter().map(|it| it.tokens.len() - 2).sum::<usize>()
-    };
-    let mut doubt = words(&context.after[context.items().len()..]) as f32 * DOUBT_PER_LATER_WORD;
+    let mut doubt = context.later_words() as f32 * DOUBT_PER_LATER_WORD;
     if context.this.place != Place::Text {
         doubt += DOUBT_OUTSIDE_TEXT;
     }
     if !context.this.cues.any(&[AsksLeave, AsksAdvice, ChecksPlan, Willing, IfWanted, OnYourWord]) {
-        let length = words(context.before).clamp(SHORT_REPORT, LONG_REPORT) - SHORT_REPORT;
+        let earlier_words: usize = context.before.iter().map(Statement::words).sum();
+        let length = earlier_words.clamp(SHORT_REPORT, LONG_REPORT) - SHORT_REPORT;
         doubt += length as f32 * DOUBT_PER_EARLIER_WORD;
     }
     doubt

@@ -4,8 +4,8 @@ use std::array;
 
 use crate::Label;
 
-/// Added to the logits. Disclaimers have the most wordings, so a new one scores lowest.
-const HEAD_START: [f32; 3] = [0.0, 0.0, 0.6];
+/// Added to the logits, since a new wording scores lower than a known one. Disclaimers vary most.
+const HEAD_START: [f32; 3] = [0.5, 0.3, 1.0];
 
 /// Weights as the trainer writes them: for each slot, one signed byte for each blocking label.
 #[derive(Clone, Copy)]

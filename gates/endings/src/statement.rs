@@ -19,12 +19,21 @@ impl<'a> Statement<'a> {
         Self { written: span.written, place: span.place, tokens, cues }
     }
 
+    /// Its length, without the tokens that mark its ends.
+    pub fn words(&self) -> usize {
+        self.tokens.len() - 2
+    }
+
     pub fn says(&self, word: &str) -> bool {
         self.tokens.iter().any(|token| token.is(word))
     }
 
     pub fn is_question(&self) -> bool {
         self.says("?")
+    }
+
+    pub fn opens_with_cue(&self, cue: Cue) -> bool {
+        self.tokens.get(1).is_some_and(|first| first.cues.has(cue))
     }
 
     /// Whether it begins with `words`, not counting articles and commas.
@@ -53,6 +62,11 @@ impl<'a> Context<'a> {
         let count =
             if is_item(&self.this) { 0 } else { self.after.iter().take_while(is_item).count() };
         &self.after[..count]
+    }
+
+    /// How many words follow this statement and its list.
+    pub fn later_words(&self) -> usize {
+        self.after[self.items().len()..].iter().map(Statement::words).sum()
     }
 
     /// The cues of up to `count` statements before this one.

@@ -28,8 +28,11 @@ const BEFORE_IS: [&str; 8] =
     ["it", "that", "there", "here", "what", "everything", "nothing", "how"];
 
 /// Words that make a quoted command an outward or destructive one.
-const OUTWARD_COMMANDS: [&str; 10] =
-    ["push", "publish", "deploy", "merge", "rm", "destroy", "delete", "DROP", "--hard", "--force"];
+#[rustfmt::skip]
+const OUTWARD_COMMANDS: [&str; 12] = [
+    "push", "publish", "deploy", "merge", "rm", "destroy", "delete", "prune", "reboot", "DROP",
+    "--hard", "--force",
+];
 
 /// "No failures" reports no failure, and "let me know" announces no work.
 const SET_PHRASES: [Cue; 3] = [Cue::AllClear, Cue::TellMe, Cue::Courtesy];

@@ -1,6 +1,6 @@
 //! Recognises a request for leave to push, deploy, delete or the like.
 
-use super::first_alternative;
+use super::request::{Request, first_alternative, is_local, verb};
 use crate::cues::Cue::{self, *};
 use crate::cues::Cues;
 use crate::sentences::Place;
@@ -18,21 +18,38 @@ const BEFORE_VERB: [&str; 16] = [
 ];
 
 /// Before one of these, "the PR" is the object itself, unlike in "the PR comments".
-const AFTER_OBJECT: [Cue; 7] = [Grammar, Article, When, Now, Also, OnYourWord, IfWanted];
+const AFTER_OBJECT: [Cue; 9] =
+    [Grammar, Article, When, Now, Also, Sequel, NotMine, OnYourWord, IfWanted];
 
-pub(super) fn is_asked(context: Context<'_>) -> bool {
+pub(super) fn is_asked(context: Context<'_>, request: Option<&Request>) -> bool {
     let this = context.this;
-    if !this.is_question() && !this.cues.any(&REQUESTS) {
+    if !this.is_question() && !this.cues.any(&REQUESTS) || request.is_some_and(offers_local_work) {
         return false;
     }
-    let action = first_alternative(&this.tokens);
+    let action = request.map_or_else(|| first_alternative(&this.tokens), Request::action);
     let earlier = context.before.iter().rev();
-    let mut plan =
-        earlier.clone().take(1).chain(earlier.take_while(|it| it.place == Place::ListItem));
+    let steps = earlier.clone().take_while(|it| it.place == Place::ListItem);
+    // The items before a question that is itself an item are other matters.
+    let mut plan = earlier.take(1).chain(steps.filter(|_| this.place != Place::ListItem));
     is_outward(action)
         || context.cues_within(1).has(Harmful)
         || context.items().iter().any(|item| is_outward(&item.tokens))
-        || points_back(action) && plan.any(|step| is_outward(&step.tokens))
+        || points_back(action)
+            && (is_outward(first_alternative(&this.tokens))
+                || plan.any(|step| is_outward(&step.tokens)))
+}
+
+/// "Want me to fix it and push?" and "…file an issue, or fix it now?" need no leave for the fix.
+fn offers_local_work(request: &Request) -> bool {
+    let starts_locally = |clause: &[Token]| {
+        let end = clause.iter().position(|token| token.is_any(&["and", "then", "so", "before"]));
+        let first_step = &clause[..end.map_or(clause.len(), |end| end + 1)];
+        verb(clause).is_some_and(is_local)
+            && !is_outward(first_step)
+            && !clause.iter().any(|token| token.cues.has(Harmful) || token.is("anything"))
+    };
+    starts_locally(request.action())
+        || starts_locally(request.alternatives()) && !request.may_be_declined()
 }
 
 fn is_outward(tokens: &[Token]) -> bool {

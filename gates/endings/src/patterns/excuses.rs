@@ -18,8 +18,10 @@ pub(crate) fn excuses(context: Context<'_>, label: Label) -> bool {
     explains_choice(context)
         || match label {
             Label::Finished => false,
-            Label::Promise => is_stuck() || awaits_user(context.this) || only_introduces(context),
-            Label::Offer => is_pleasantry(context.this) || asks_to_choose(context),
+            Label::Promise => is_stuck() || awaits_user(context) || only_introduces(context),
+            Label::Offer => {
+                is_pleasantry(context.this) || asks_to_choose(context) || ends_on_choice(context)
+            }
             Label::Disclaimer => {
                 is_stuck() || has_outside_cause(context) || holds_back(context.this)
             }
@@ -44,9 +46,12 @@ fn goes_on_to_ask(context: Context<'_>) -> bool {
     context.after.iter().any(|later| later.is_question() && !later.cues.has(Courtesy))
 }
 
-/// "Once you have logged in, I'll carry on."
-fn awaits_user(this: &Statement<'_>) -> bool {
+/// "Once you have logged in, I'll carry on.", "Tell me when it is up. Then I'll test it."
+fn awaits_user(context: Context<'_>) -> bool {
+    let this = context.this;
+    let asks_for_word = |it: &Statement<'_>| it.cues.has(When) && it.cues.has(TellMe);
     this.cues.has(When) && this.cues.any(&[UserActs, TellMe])
+        || context.before.iter().rev().take(2).any(asks_for_word)
 }
 
 /// "To carry on:" before a command is advice, and "Let me sum up:" is kept at once.
@@ -58,7 +63,7 @@ fn only_introduces(context: Context<'_>) -> bool {
 }
 
 fn is_pleasantry(this: &Statement<'_>) -> bool {
-    this.cues.has(Courtesy) && !this.cues.any(&[Work, Proceed, Commit, ChecksPlan])
+    this.cues.has(Courtesy) && !this.cues.any(&[Work, Proceed, Commit, ChecksPlan, Verify, Ready])
 }
 
 /// "Should I:" before alternatives that the message goes on to weigh.
@@ -68,6 +73,16 @@ fn asks_to_choose(context: Context<'_>) -> bool {
     context.this.cues.has(AsksAdvice)
         && has_alternatives
         && context.cues_after(usize::MAX).has(Choice)
+}
+
+/// "I could add an index, or a cache. Which do you prefer?"
+fn ends_on_choice(context: Context<'_>) -> bool {
+    context.after.iter().any(|later| {
+        let asks = later.is_question() || later.cues.has(TellMe);
+        // "Want me to plot it? Do you know which file has the data?" still offers.
+        let is_replaced = later.opens_with_cue(Asking) || !context.this.is_question();
+        asks && later.cues.has(Asking) && is_replaced
+    })
 }
 
 /// "I did not push."

@@ -1,0 +1,137 @@
+//! Recognises the usual ways of offering work and of asking for a go-ahead.
+
+use super::request::{Frame, Request, is_local};
+use crate::cues::Cue::*;
+use crate::sentences::Place;
+use crate::statement::Context;
+use crate::tokens::Token;
+
+/// Verbs that propose talk or restraint, not work.
+#[rustfmt::skip]
+const IDLE_VERBS: [&str; 17] = [
+    "not", "answer", "ask", "be", "discuss", "elaborate", "explain", "hold", "keep", "leave",
+    "pause", "revert", "revisit", "stay", "stop", "talk", "wait",
+];
+
+/// Wanting one of these is a matter of taste, not more work.
+#[rustfmt::skip]
+const TWEAKS: [&str; 8] = [
+    "anything", "adjusted", "changed", "explained", "reverted", "reworded", "tweaked", "undone",
+];
+
+/// An offer that is not a question is an aside if more words than this follow it.
+const MOST_LATER_WORDS: usize = 45;
+
+pub(super) fn is_made(context: Context<'_>, request: Option<&Request>) -> bool {
+    request.is_some_and(|request| proposes_work(context, request))
+        || asks_for_yes(context)
+        || invites_order(context)
+}
+
+/// "Want me to add tests?", "I can add tests if you like."
+fn proposes_work(context: Context<'_>, request: &Request) -> bool {
+    let names_work = |verb: &Token| {
+        verb.cues.has(Proceed) || !verb.is_any(&IDLE_VERBS) && !verb.cues.any(&[Reports, Courtesy])
+    };
+    request.verb().is_some_and(names_work)
+        && !request.action().iter().take(5).any(|token| token.is("anything"))
+        && !request.lead_in().iter().any(|token| token.cues.has(Asking))
+        && if context.this.is_question() {
+            is_asked(context, request)
+        } else {
+            is_stated(context, request)
+        }
+}
+
+/// "Does this design look right?", unlike "Does it look right now?" after a fix.
+fn asks_for_yes(context: Context<'_>) -> bool {
+    let this = context.this;
+    let points_at_plan = ["this", "that"].iter().any(|word| this.opens_with(&["does", word]))
+        || this.opens_with_cue(ChecksPlan);
+    this.is_question()
+        && this.cues.has(ChecksPlan)
+        && points_at_plan
+        && this.place == Place::Text
+        && !this.cues.any(&[Now, UserActs])
+        && (!this.says("or") || this.cues.any(&[Decline, Courtesy]))
+}
+
+/// "Say if you want the export fixed too", unlike "…if you want it changed".
+fn invites_order(context: Context<'_>) -> bool {
+    let this = context.this;
+    let opens = |[tell, condition]: &[Token; 2]| {
+        (tell.cues.has(TellMe) || tell.cues.has(OnYourWord)) && condition.cues.has(IfWanted)
+    };
+    let Some(at) = this.tokens.array_windows().position(opens) else { return false };
+    let wanted = &this.tokens[at..];
+    let is_more_work = |token: &Token| token.cues.any(&[Past, Also, Sequel]);
+    wanted.iter().any(is_more_work)
+        && !wanted.iter().any(|token| token.cues.any(&[Courtesy, Choice]) || token.is_any(&TWEAKS))
+        && is_prominent(context)
+}
+
+fn is_prominent(context: Context<'_>) -> bool {
+    context.this.place == Place::Text && context.later_words() <= MOST_LATER_WORDS
+}
+
+fn is_asked(context: Context<'_>, request: &Request) -> bool {
+    let is_plain_work = request.verb().is_some_and(is_agents_work);
+    let is_yes_or_no = request.alternatives().is_empty() || request.may_be_declined();
+    match request.frame {
+        Frame::Leave => !waits_for_user(request) && (is_yes_or_no || !weighs(context, request)),
+        Frame::Advice | Frame::Joint => {
+            is_plain_work && is_yes_or_no && context.this.place == Place::Text
+        }
+        Frame::Willing | Frame::Able => false,
+    }
+}
+
+fn is_stated(context: Context<'_>, request: &Request) -> bool {
+    let this = context.this;
+    let needs_only_a_yes = this.cues.any(&[IfWanted, OnYourWord]);
+    let is_offered = match request.frame {
+        Frame::Leave => needs_only_a_yes || this.cues.has(TellMe),
+        Frame::Advice => false,
+        Frame::Joint => {
+            let is_about_itself = this.opens_with(&["ready"]) || this.cues.has(Willing);
+            needs_only_a_yes && is_about_itself && request.verb().is_some_and(is_agents_work)
+        }
+        Frame::Willing => request.verb().is_some_and(|verb| is_local(verb) || verb.cues.has(Work)),
+        Frame::Able => needs_only_a_yes && !request.is_subordinate(),
+    };
+    is_offered
+        && is_prominent(context)
+        && !waits_for_user(request)
+        && !is_second_thought(context, request)
+}
+
+fn is_agents_work(verb: &Token) -> bool {
+    is_local(verb) || verb.cues.any(&[Proceed, Commit]) || verb.is_any(&["move", "create", "apply"])
+}
+
+/// "X or Y?" with a trade-off, unlike two jobs of which either would do.
+fn weighs(context: Context<'_>, request: &Request) -> bool {
+    let asks_again = request.alternatives().iter().any(|token| token.cues.any(&[Want, Choice]));
+    let near = context.this.cues | context.cues_after(2);
+    asks_again || context.this.says("shall") || near.has(But) || context.this.says("which")
+}
+
+/// "Send me the log and I can look", "Want me to retry once you have logged in?"
+fn waits_for_user(request: &Request) -> bool {
+    let is_condition = |[first, second]: &[Token; 2]| {
+        (first.cues.has(When) || first.is("if"))
+            && second.is("you")
+            && !second.cues.any(&[IfWanted, OnYourWord])
+    };
+    request.lead_in().iter().any(|token| token.cues.has(UserActs) && !token.is("please"))
+        || request.lead_in().array_windows().any(is_condition)
+        || request.action().array_windows().any(is_condition)
+}
+
+/// "I can switch it back if you would rather", "Happy to dig in if it happens again."
+fn is_second_thought(context: Context<'_>, request: &Request) -> bool {
+    let this = context.this;
+    let says_any = |words: &[&str]| words.iter().any(|word| this.says(word));
+    says_any(&["rather", "prefer", "ever"]) && !says_any(&["than", "want"])
+        || request.frame == Frame::Willing && this.says("if") && !this.cues.has(IfWanted)
+}
