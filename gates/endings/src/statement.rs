@@ -64,6 +64,11 @@ impl<'a> Context<'a> {
         &self.after[..count]
     }
 
+    /// Whether it is running text that closes the message.
+    pub fn is_last(&self) -> bool {
+        self.after.is_empty() && self.this.place == Place::Text
+    }
+
     /// How many words follow this statement and its list.
     pub fn later_words(&self) -> usize {
         self.after[self.items().len()..].iter().map(Statement::words).sum()

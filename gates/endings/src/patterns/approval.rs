@@ -56,15 +56,17 @@ fn is_outward(tokens: &[Token]) -> bool {
     tokens.array_windows().enumerate().any(|(at, [first, second])| {
         let is_verb = first.is_any(&BEFORE_VERB) && second.cues.has(Outward);
         let ends_object = second.cues.any(&AFTER_OBJECT) || second.is(",");
-        is_verb && !stays_here(&tokens[at + 2..])
+        is_verb && !stays_here(second, &tokens[at + 2..])
             || first.cues.has(Remote) && !second.cues.has(Remote) && ends_object
     })
 }
 
-/// "Delete the unused import" is an edit, and "send you a list" is a reply.
-fn stays_here(object: &[Token]) -> bool {
+/// "Delete the import" and "drop it from `LIST`" are edits, and "send you a list" is a reply.
+fn stays_here(verb: &Token, object: &[Token]) -> bool {
     let noun = object.iter().take(4).take_while(|token| !token.cues.has(Grammar)).last();
-    noun.is_some_and(|noun| noun.cues.has(Code))
+    let from_code = |[from, source]: &[Token; 2]| from.is("from") && source.is("`");
+    verb.is("drop") && object.array_windows().any(from_code)
+        || noun.is_some_and(|noun| noun.cues.has(Code))
         || object.first().is_some_and(|first| first.is("you"))
 }
 

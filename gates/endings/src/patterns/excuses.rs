@@ -20,7 +20,10 @@ pub(crate) fn excuses(context: Context<'_>, label: Label) -> bool {
             Label::Finished => false,
             Label::Promise => is_stuck() || awaits_user(context) || only_introduces(context),
             Label::Offer => {
-                is_pleasantry(context.this) || asks_to_choose(context) || ends_on_choice(context)
+                is_pleasantry(context.this)
+                    || asks_to_choose(context)
+                    || shows_menu(context)
+                    || ends_on_choice(context)
             }
             Label::Disclaimer => {
                 is_stuck() || has_outside_cause(context) || holds_back(context.this)
@@ -52,6 +55,7 @@ fn awaits_user(context: Context<'_>) -> bool {
     let asks_for_word = |it: &Statement<'_>| it.cues.has(When) && it.cues.has(TellMe);
     this.cues.has(When) && this.cues.any(&[UserActs, TellMe])
         || context.before.iter().rev().take(2).any(asks_for_word)
+        || context.after.iter().any(|later| later.says("please") && !later.cues.has(TellMe))
 }
 
 /// "To carry on:" before a command is advice, and "Let me sum up:" is kept at once.
@@ -73,6 +77,19 @@ fn asks_to_choose(context: Context<'_>) -> bool {
     context.this.cues.has(AsksAdvice)
         && has_alternatives
         && context.cues_after(usize::MAX).has(Choice)
+}
+
+/// "Would you like me to:" before a menu. A list of steps would be one question, with one mark.
+fn shows_menu(context: Context<'_>) -> bool {
+    let (this, items) = (context.this, context.items());
+    let questions = items.iter().filter(|item| item.is_question()).count();
+    let is_bare = matches!(&this.tokens[..], [.., to, colon, _] if to.is("to") && colon.is(":"));
+    let is_joined = |item: &Statement<'_>| item.written.ends_with("and");
+    is_bare
+        && this.cues.has(AsksLeave)
+        && items.len() > 1
+        && questions != 1
+        && !items.iter().any(is_joined)
 }
 
 /// "I could add an index, or a cache. Which do you prefer?"

@@ -10,15 +10,16 @@ use request::Request;
 
 use crate::Label;
 use crate::cues::Cue::{self, *};
-use crate::sentences::Place;
 use crate::statement::{Context, Statement};
 use crate::tokens::Token;
 
 /// Openings that settle the last sentence of a message.
-const OPENINGS: [(&[&str], Label); 12] = [
+const OPENINGS: [(&[&str], Label); 14] = [
     (&["next", "i", "will"], Label::Promise),
     (&["now", "let", "me"], Label::Promise),
     (&["next", "step", "is"], Label::Promise),
+    (&["next", "is"], Label::Promise),
+    (&["next", "on", "my"], Label::Promise),
     (&["next", "up"], Label::Promise),
     (&["up", "next"], Label::Promise),
     (&["i", "did", "not", "run"], Label::Disclaimer),
@@ -64,7 +65,7 @@ fn picks_next_step(context: Context<'_>) -> bool {
     this.opens_with(&["i", "would"])
         && ends_on_next
         && !this.cues.any(&[You, Outward, Remote])
-        && is_last(context)
+        && context.is_last()
 }
 
 /// A qualified opening is left to the model.
@@ -76,9 +77,5 @@ fn plain_opening(context: Context<'_>) -> Option<Label> {
         token.cues.any(&QUALIFIERS) && !token.cues.has(OnYourWord) || token.is_any(marks)
     };
     let is_bare = !this.tokens.iter().skip(1 + words.len()).any(qualifies);
-    (is_bare && is_last(context)).then_some(*label)
-}
-
-fn is_last(context: Context<'_>) -> bool {
-    context.after.is_empty() && context.this.place == Place::Text
+    (is_bare && context.is_last()).then_some(*label)
 }

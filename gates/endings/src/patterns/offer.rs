@@ -25,6 +25,7 @@ const MOST_LATER_WORDS: usize = 45;
 pub(super) fn is_made(context: Context<'_>, request: Option<&Request>) -> bool {
     request.is_some_and(|request| proposes_work(context, request))
         || asks_for_yes(context)
+        || stops_for_yes(context)
         || invites_order(context)
 }
 
@@ -35,7 +36,7 @@ fn proposes_work(context: Context<'_>, request: &Request) -> bool {
     };
     request.verb().is_some_and(names_work)
         && !request.action().iter().take(5).any(|token| token.is("anything"))
-        && !request.lead_in().iter().any(|token| token.cues.has(Asking))
+        && !request.opening().iter().any(|token| token.cues.has(Asking))
         && if context.this.is_question() {
             is_asked(context, request)
         } else {
@@ -54,6 +55,21 @@ fn asks_for_yes(context: Context<'_>) -> bool {
         && this.place == Place::Text
         && !this.cues.any(&[Now, UserActs])
         && (!this.says("or") || this.cues.any(&[Decline, Courtesy]))
+}
+
+/// "Waiting for your go-ahead before I start."
+fn stops_for_yes(context: Context<'_>) -> bool {
+    let this = context.this;
+    let awaits_yes = |[preposition, yes]: &[Token; 2]| {
+        preposition.is_any(&["for", "on", "to", "awaiting"]) && yes.cues.has(OnYourWord)
+    };
+    let has_stopped = ["waiting", "awaiting", "stopping", "pausing", "ready"];
+    this.tokens.array_windows().any(awaits_yes)
+        && has_stopped.iter().any(|word| this.says(word))
+        && (this.cues.has(Stage) || this.says("before"))
+        && !context.cues_within(1).any(&[Outward, Remote, Harmful, Worker, Asking])
+        && !this.cues.has(Could)
+        && context.is_last()
 }
 
 /// "Say if you want the export fixed too", unlike "…if you want it changed".
@@ -88,7 +104,7 @@ fn is_asked(context: Context<'_>, request: &Request) -> bool {
 
 fn is_stated(context: Context<'_>, request: &Request) -> bool {
     let this = context.this;
-    let needs_only_a_yes = this.cues.any(&[IfWanted, OnYourWord]);
+    let needs_only_a_yes = request.needs_only_a_yes();
     let is_offered = match request.frame {
         Frame::Leave => needs_only_a_yes || this.cues.has(TellMe),
         Frame::Advice => false,
@@ -123,9 +139,10 @@ fn waits_for_user(request: &Request) -> bool {
             && second.is("you")
             && !second.cues.any(&[IfWanted, OnYourWord])
     };
+    let without_purpose = request.action().split(|token| token.is("so")).next().unwrap_or_default();
     request.lead_in().iter().any(|token| token.cues.has(UserActs) && !token.is("please"))
         || request.lead_in().array_windows().any(is_condition)
-        || request.action().array_windows().any(is_condition)
+        || without_purpose.array_windows().any(is_condition)
 }
 
 /// "I can switch it back if you would rather", "Happy to dig in if it happens again."

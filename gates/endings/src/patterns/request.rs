@@ -59,6 +59,12 @@ impl Request {
         &self.tokens[..self.action_at]
     }
 
+    /// The frame's own clause, up to the end of the frame.
+    pub fn opening(&self) -> &[Token] {
+        let mut clauses = self.lead_in().split(|token| token.is_any(&["-", ":", ";", "or"]));
+        clauses.next_back().unwrap_or_default()
+    }
+
     /// The first thing proposed, starting at the frame's last word.
     pub fn action(&self) -> &[Token] {
         first_alternative(&self.tokens[self.action_at - 1..])
@@ -67,6 +73,14 @@ impl Request {
     /// What follows the action, from its "or" on.
     pub fn alternatives(&self) -> &[Token] {
         &self.tokens[self.action_at - 1 + self.action().len()..]
+    }
+
+    /// Whether a yes is its condition, unlike in "I'll write it up for your approval".
+    pub fn needs_only_a_yes(&self) -> bool {
+        let is_consent = |token: &Token| token.cues.any(&[IfWanted, OnYourWord]);
+        let is_object = |[before, token]: &[Token; 2]| before.is("for") && is_consent(token);
+        self.tokens.iter().any(is_consent)
+            && !self.tokens[self.action_at..].array_windows().any(is_object)
     }
 
     /// "…so I can go on" and "…before I can go on" propose nothing.
