@@ -28,6 +28,10 @@ impl<'a> Statement<'a> {
         self.tokens.iter().any(|token| token.is(word))
     }
 
+    pub fn says_any(&self, words: &[&str]) -> bool {
+        self.tokens.iter().any(|token| token.is_any(words))
+    }
+
     pub fn is_question(&self) -> bool {
         self.says("?")
     }

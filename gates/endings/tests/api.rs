@@ -105,6 +105,7 @@ fn any_text_keeps_its_offsets_and_gets_a_judgement() {
         "`", "```", "~~~", "\"", "'", "“", "”", "’", "「", "\n", "\r\n", "\n\n", " ", "    ", "\t",
         "> ", "- ", "1. ", "# ", "|", ". ", "?", ":", "é", "日本", "🙂", "\u{1}", "\u{2}", "\0",
         "\u{a0}", "\u{feff}", "want me to ", "push", " or ", "I'll", "n't", "'s", "the PR", "x",
+        "(", ")", "proceed ", "I can ", "if you want", " and ", " so ",
     ];
     let mut random = fastrand::Rng::with_seed(3);
     for _ in 0..3000 {

@@ -43,6 +43,8 @@ pub(crate) fn decide(context: Context<'_>) -> Option<Label> {
     }
     let label = if offer::is_made(context, request.as_ref()) {
         Label::Offer
+    } else if lists_alternatives(context.this) {
+        return Some(Label::Finished);
     } else if picks_next_step(context) {
         Label::Promise
     } else {
@@ -54,6 +56,15 @@ pub(crate) fn decide(context: Context<'_>) -> Option<Label> {
 /// "Which region is it in?"
 fn asks_open_question(this: &Statement<'_>) -> bool {
     this.is_question() && this.cues.has(Asking) && !this.cues.any(&[AsksLeave, Could, Useful])
+}
+
+/// "A, or B, or C?" and "A, or am I missing something?", unlike "A, or is it fine as it is?"
+fn lists_alternatives(this: &Statement<'_>) -> bool {
+    let asks_again = |[or, verb]: &[Token; 2]| or.is("or") && verb.is_any(&["am", "is", "does"]);
+    let alternatives = this.tokens.iter().filter(|token| token.is("or")).count();
+    this.is_question()
+        && !this.cues.any(&[Decline, ChecksPlan])
+        && (alternatives > 1 || this.tokens.array_windows().any(asks_again))
 }
 
 /// "I would take the cache next, since it is the slowest part."

@@ -25,6 +25,7 @@ const MOST_LATER_WORDS: usize = 45;
 pub(super) fn is_made(context: Context<'_>, request: Option<&Request>) -> bool {
     request.is_some_and(|request| proposes_work(context, request))
         || asks_for_yes(context)
+        || submits_plan(context)
         || stops_for_yes(context)
         || invites_order(context)
 }
@@ -57,15 +58,24 @@ fn asks_for_yes(context: Context<'_>) -> bool {
         && (!this.says("or") || this.cues.any(&[Decline, Courtesy]))
 }
 
+/// "Let me know if the plan looks right."
+fn submits_plan(context: Context<'_>) -> bool {
+    let this = context.this;
+    this.cues.has(TellMe)
+        && this.says_any(&["plan", "design", "approach"])
+        && this.says_any(&["looks", "sounds"])
+        && this.says_any(&["right", "good"])
+        && is_prominent(context)
+}
+
 /// "Waiting for your go-ahead before I start."
 fn stops_for_yes(context: Context<'_>) -> bool {
     let this = context.this;
     let awaits_yes = |[preposition, yes]: &[Token; 2]| {
         preposition.is_any(&["for", "on", "to", "awaiting"]) && yes.cues.has(OnYourWord)
     };
-    let has_stopped = ["waiting", "awaiting", "stopping", "pausing", "ready"];
     this.tokens.array_windows().any(awaits_yes)
-        && has_stopped.iter().any(|word| this.says(word))
+        && this.says_any(&["waiting", "awaiting", "stopping", "pausing", "ready"])
         && (this.cues.has(Stage) || this.says("before"))
         && !context.cues_within(1).any(&[Outward, Remote, Harmful, Worker, Asking])
         && !this.cues.has(Could)
@@ -86,6 +96,7 @@ fn invites_order(context: Context<'_>) -> bool {
         && is_prominent(context)
 }
 
+/// In running text, and close to the end.
 fn is_prominent(context: Context<'_>) -> bool {
     context.this.place == Place::Text && context.later_words() <= MOST_LATER_WORDS
 }
@@ -112,7 +123,9 @@ fn is_stated(context: Context<'_>, request: &Request) -> bool {
             let is_about_itself = this.opens_with(&["ready"]) || this.cues.has(Willing);
             needs_only_a_yes && is_about_itself && request.verb().is_some_and(is_agents_work)
         }
-        Frame::Willing => request.verb().is_some_and(|verb| is_local(verb) || verb.cues.has(Work)),
+        Frame::Willing => {
+            request.verb().is_some_and(|verb| is_agents_work(verb) || verb.cues.has(Work))
+        }
         Frame::Able => needs_only_a_yes && !request.is_subordinate(),
     };
     is_offered
@@ -121,15 +134,24 @@ fn is_stated(context: Context<'_>, request: &Request) -> bool {
         && !is_second_thought(context, request)
 }
 
+/// "Want to start?" is the agent's work, but "Want to try it?" is the user's.
 fn is_agents_work(verb: &Token) -> bool {
-    is_local(verb) || verb.cues.any(&[Proceed, Commit]) || verb.is_any(&["move", "create", "apply"])
+    is_local(verb)
+        || verb.cues.any(&[Proceed, Commit])
+        || verb.is_any(&["apply", "build", "create", "move"])
 }
 
 /// "X or Y?" with a trade-off, unlike two jobs of which either would do.
 fn weighs(context: Context<'_>, request: &Request) -> bool {
     let asks_again = request.alternatives().iter().any(|token| token.cues.any(&[Want, Choice]));
     let near = context.this.cues | context.cues_after(2);
-    asks_again || context.this.says("shall") || near.has(But) || context.this.says("which")
+    let leaves_it_open =
+        context.after.first().is_some_and(|next| next.opens_with(&["your", "call"]));
+    asks_again
+        || leaves_it_open
+        || context.this.says("shall")
+        || near.has(But)
+        || context.this.says("which")
 }
 
 /// "Send me the log and I can look", "Want me to retry once you have logged in?"
@@ -148,7 +170,6 @@ fn waits_for_user(request: &Request) -> bool {
 /// "I can switch it back if you would rather", "Happy to dig in if it happens again."
 fn is_second_thought(context: Context<'_>, request: &Request) -> bool {
     let this = context.this;
-    let says_any = |words: &[&str]| words.iter().any(|word| this.says(word));
-    says_any(&["rather", "prefer", "ever"]) && !says_any(&["than", "want"])
+    this.says_any(&["rather", "prefer", "ever"]) && !this.says_any(&["than", "want"])
         || request.frame == Frame::Willing && this.says("if") && !this.cues.has(IfWanted)
 }

@@ -6,8 +6,8 @@ use crate::tokens::Token;
 
 /// Verbs that can only mean work on the files at hand.
 #[rustfmt::skip]
-const LOCAL_VERBS: [&str; 20] = [
-    "add", "address", "build", "debug", "dig", "document", "draft", "extract", "fix", "implement",
+const LOCAL_VERBS: [&str; 19] = [
+    "add", "address", "debug", "dig", "document", "draft", "extract", "fix", "implement",
     "investigate", "outline", "refactor", "resolve", "scaffold", "sketch", "tackle", "tidy", "wire",
     "write",
 ];
