@@ -311,3 +311,15 @@ fn outside_git_the_working_directory_is_the_project() {
     read(&plain, DOCUMENT);
     edit(&plain).assert_passes();
 }
+
+#[test]
+fn a_project_that_has_switched_the_gate_off_is_edited_freely_from_another() {
+    let here = Sandbox::new();
+    let there = here.new_repo("there");
+    let reads = "[[reads]]\nbefore_editing = 'src'\nread = 'docs/pull-requests.md'\n";
+    let edit = || here.before_tool(GATE, "Edit", json!({ "file_path": there.path("src/a.rs") }));
+    there.write(".gates.toml", reads);
+    edit().assert_blocks("docs/pull-requests.md");
+    there.write(".gates.toml", format!("{reads}[context-gate]\nmode = 'off'"));
+    edit().assert_passes();
+}

@@ -8,6 +8,7 @@ mod shell_reads;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use shared::config::Mode;
 use shared::event::{Call, Kind, Output, Status};
 use shared::gate::{Commands, Description, Hook, OnFault};
 use shared::{Context, Event, Fault, Gate, Outcome, Place, Verdict, text};
@@ -65,6 +66,9 @@ fn before_edit(files: &[PathBuf], memory: &Memory, event: &Event, context: &Cont
     let mut seen = BTreeSet::new();
     for Place { tree, path } in files.iter().flat_map(|file| Place::all(file, &event.cwd)) {
         let config = context.options_at(&tree.root);
+        if config.mode(GATE.about.name) == Mode::Off {
+            continue;
+        }
         let rules = config.reads.iter().filter(|rule| rule.before_editing.match_path(&path));
         for name in rules.flat_map(|rule| &rule.read.0) {
             if unread.len() == remedy::MAX_STEPS {

@@ -57,7 +57,8 @@ impl Checkout {
             "checkout" if self.names_files(words, folder) => self.files = changed(),
             "switch" | "checkout" => self.switch(words, changed()),
             "branch" if words.has("-m -M --move") => {
-                if words.operand(2).is_none() || first.is_some_and(|old| self.is_head(old)) {
+                let old = words.operand(2).and(first);
+                if old.is_none_or(|old| self.is_head(old)) {
                     self.branch = words.rest().last().map(|name| name.text.clone());
                 }
             }

@@ -149,8 +149,12 @@ impl Repo {
         self.config()?.get_bool(name).ok()
     }
 
+    /// A branch comes before a tag of the same name, as in `git switch` and `--head`.
     fn commit(&self, revision: &str) -> Option<Commit<'_>> {
-        self.git.revparse_single(revision).ok()?.peel_to_commit().ok()
+        match self.git.find_branch(revision, BranchType::Local) {
+            Ok(branch) => branch.get().peel_to_commit().ok(),
+            Err(_) => self.git.revparse_single(revision).ok()?.peel_to_commit().ok(),
+        }
     }
 }
 

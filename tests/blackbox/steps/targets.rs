@@ -58,6 +58,13 @@ fn a_push_is_judged_by_what_it_sends() {
 }
 
 #[test]
+fn a_tag_does_not_hide_the_branch_of_its_name() {
+    let repo = with_other_branch();
+    repo.sh("git tag other main");
+    gate(&repo, "git push origin refs/heads/other").assert_blocks("src/a.txt");
+}
+
+#[test]
 fn the_remedy_for_another_commit_checks_it_out() {
     for command in ["git push origin other", "git push origin v2", "git switch other && git push"] {
         follow_remedy(&with_other_branch(), "workflow-gate", command, "false");
