@@ -111,7 +111,8 @@ impl Folder {
     fn undo(&self) -> Result<()> {
         let undo = self.path.join(UNDO);
         self.move_in_all_of(&undo).context("cannot put the old binaries back")?;
-        Ok(fs::remove_dir_all(undo)?)
+        // Moved, not removed: it may hold a link to a binary that Windows is running.
+        Ok(fs::rename(undo, TempDir::new_in(self.scratch())?.path().join(UNDO))?)
     }
 
     fn move_in_all_of(&self, source: &Path) -> Result<()> {
