@@ -80,6 +80,9 @@ fn an_error_names_file_line_and_fix() {
         ),
         ("[block-spin-wait]\nmode = 'Off'", "line 2: unknown value `Off`; did you mean `off`?"),
         ("\n\n[oops", "line 3: "),
+        ("[block-spin-wait]\nmode =\u{a0}'off'", "line 2: U+00A0 is not a plain space"),
+        ("[block-spin-wait]\nmode\u{a0}= 'off'", "line 2: U+00A0 is not a plain space"),
+        ("[block-spin-wait]\nmode = “off”", "line 2: U+201C is not a plain space or quote"),
         ("min_version = '99.1'\nnew_key = 1", "needs hook-gates 99.1.0 or newer"),
         ("[require-outstanding-sweep]\nclassifier = ['x']", "only be set in the user's own"),
     ] {

@@ -45,8 +45,10 @@ fn a_changed_document_makes_the_token_stale_but_its_encoding_does_not() {
     let sandbox = Sandbox::new();
     let command = format!("{CREATE} # {}", token(&sandbox));
     let text = sandbox.read(DOCUMENT);
-    sandbox.write(DOCUMENT, format!("\u{feff}{}", text.replace('\n', "\r\n")));
-    sandbox.before(GATE, &command).assert_passes();
+    for line_end in ["\r\n", "\r"] {
+        sandbox.write(DOCUMENT, format!("\u{feff}{}", text.replace('\n', line_end)));
+        sandbox.before(GATE, &command).assert_passes();
+    }
     sandbox.write(DOCUMENT, text + "Link the issue.\n");
     sandbox.before(GATE, &command).assert_blocks("stale");
 }

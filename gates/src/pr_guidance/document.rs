@@ -37,7 +37,7 @@ pub fn find(context: &Context, folder: &Path) -> Result<Lookup, Fault> {
     let Some(path) = context.work_tree_at(folder).locate_markdown(&name)? else {
         return Ok(configured.map_or(Lookup::NotUsed, Lookup::Missing));
     };
-    let text = files::read_text(&path, MAX_DOCUMENT)?.unwrap_or_default();
+    let text = files::read_text(&path, MAX_DOCUMENT)?.unwrap_or_default().replace('\r', "\n");
     let mut hash = text::fingerprint(&text);
     hash.truncate(8);
     Ok(Lookup::Found(Guidance { name, hash, path, text }))

@@ -10,8 +10,17 @@ pub fn fault(layer: &Layer, error: &Error) -> Fault {
     if let Some(too_old) = wanted_version(&layer.text).and_then(Version::unmet) {
         return Fault::in_file(&layer.path, too_old);
     }
-    let cause = with_suggestion(error.message()).unwrap_or_else(|| error.message().to_owned());
-    at(layer, error.span().map_or(0, |span| span.start), &cause)
+    let start = error.span().map_or(0, |span| span.start);
+    let cause = look_alike(&layer.text, start).or_else(|| with_suggestion(error.message()));
+    at(layer, start, cause.as_deref().unwrap_or(error.message()))
+}
+
+/// Text pasted from a web page or a word processor has signs that only look like TOML's.
+fn look_alike(text: &str, offset: usize) -> Option<String> {
+    let is_odd = |c: &char| c.is_whitespace() && !c.is_ascii() || "“”‘’\u{200b}".contains(*c);
+    let word = text.get(offset..)?.chars().take_while(|c| !" \t\n=\"'".contains(*c));
+    let odd = word.take(100).find(is_odd)?;
+    Some(format!("U+{:04X} is not a plain space or quote; type it again", u32::from(odd)))
 }
 
 pub fn at(layer: &Layer, offset: usize, cause: &str) -> Fault {
