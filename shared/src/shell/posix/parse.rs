@@ -19,20 +19,32 @@ const BRACE_WORK_PER_BYTE: usize = 32;
 /// The parser takes quadratic time on other rare shapes too, such as thousands of `$(a)` in one
 /// command. A text longer than this is therefore parsed against the clock.
 const SHORT: usize = 16 << 10;
+/// So is one with more substitutions: each level of `${a:-<(` doubles the time.
+const FEW_SUBSTITUTIONS: usize = 8;
 const PATIENCE: Duration = Duration::from_secs(if cfg!(debug_assertions) { 30 } else { 1 });
+/// The parser recurses without limit on `time time ...` and the like. Its own thread has the stack
+/// for this many in a row, and any thread has it for a few.
+const MOST_PREFIXES: usize = 1000;
+const FEW_PREFIXES: usize = 8;
+const STACK: usize = 64 << 20;
 
 pub fn parse(text: &str) -> Result<StmtSeq, Unreadable> {
-    if has_too_many_open_braces(text) {
+    let prefixes = longest_run_of_prefixes(text);
+    if prefixes > MOST_PREFIXES || has_too_many_open_braces(text) {
         return Err(Unreadable::too_deep());
     }
-    if text.len() <= SHORT { parse_any_dialect(text) } else { parse_within(text, PATIENCE) }
+    let is_easy =
+        text.len() <= SHORT && prefixes <= FEW_PREFIXES && substitutions(text) <= FEW_SUBSTITUTIONS;
+    if is_easy { parse_any_dialect(text) } else { parse_within(text, PATIENCE) }
 }
 
 /// A parse that is given up goes on in its thread until the process ends, which is soon.
 fn parse_within(text: &str, patience: Duration) -> Result<StmtSeq, Unreadable> {
     let (sender, receiver) = mpsc::channel();
     let text = text.to_owned();
-    let parser = thread::Builder::new().spawn(move || drop(sender.send(parse_any_dialect(&text))));
+    let parser = thread::Builder::new()
+        .stack_size(STACK)
+        .spawn(move || drop(sender.send(parse_any_dialect(&text))));
     parser.map_err(|error| Unreadable(format!("its parser could not start ({error})")))?;
     receiver.recv_timeout(patience).map_err(|_| Unreadable("it takes too long to parse".into()))?
 }
@@ -63,6 +75,25 @@ fn parse_as(text: &str, dialect: ShellDialect) -> Result<StmtSeq, Unreadable> {
         return Err(Unreadable::too_deep());
     }
     Err(Unreadable(format!("it is not valid shell ({})", message.escape_debug())))
+}
+
+fn substitutions(text: &str) -> usize {
+    let openers = memchr::memchr3_iter(b'(', b'{', b'[', text.as_bytes());
+    openers.filter(|&at| text[..at].ends_with(['$', '<', '>', '='])).count()
+}
+
+/// Counts `time`, `coproc` and `name()`, with room between two for a name or `-p !`.
+fn longest_run_of_prefixes(text: &str) -> usize {
+    let (mut longest, mut run, mut gap) = (0, 0, 0);
+    for word in text.split([' ', '\t', '\n', '(']).filter(|word| !word.is_empty()) {
+        if matches!(word, "time" | "coproc") || word.starts_with(')') && !word.contains(';') {
+            (run, gap) = (if gap > 2 { 1 } else { run + 1 }, 0);
+            longest = longest.max(run);
+        } else {
+            gap += 1;
+        }
+    }
+    longest
 }
 
 fn has_too_many_open_braces(text: &str) -> bool {
@@ -100,6 +131,13 @@ fn with_short_chains(text: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_short_text_whose_parse_takes_exponential_time_meets_the_clock() {
+        for opener in ["${a:-<(", "${a/<(", "${a[if "] {
+            assert!(substitutions(&opener.repeat(10)) > FEW_SUBSTITUTIONS, "{opener}");
+        }
+    }
 
     #[test]
     fn a_parse_that_outlasts_our_patience_is_given_up() {

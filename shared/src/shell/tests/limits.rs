@@ -30,6 +30,17 @@ fn deep_nesting_is_refused() {
 }
 
 #[test]
+fn a_run_of_prefixes_does_not_overflow_the_stack() {
+    for prefix in ["time ", "time -p ! ", "coproc ", "f() ", "f ( )\n", "f()"] {
+        assert_refused(&(prefix.repeat(40_000) + "a"), Dialect::Posix, "nests deeper");
+    }
+    assert_refused(&("time ".repeat(1000) + "a"), Dialect::Posix, "nests deeper");
+    assert!(read(&("f() ".repeat(1000) + "{ a; }"), Dialect::Posix, &[]).is_err());
+    let calls = format!("python <<'END'\n{}END\nlast", "check()\n".repeat(900));
+    assert_eq!(outline(&posix(&calls)), "python; last");
+}
+
+#[test]
 fn a_command_that_multiplies_is_refused() {
     let doubling = (0..40).map(|n| format!("function f{} {{ f{n}; f{n}; }}\n", n + 1));
     let functions = doubling.collect::<String>() + "f40";
