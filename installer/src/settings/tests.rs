@@ -94,6 +94,13 @@ fn a_damaged_file_is_refused_or_merged_but_never_a_crash() {
 }
 
 #[test]
+fn a_blank_file_is_taken_unless_its_spaces_are_none_to_json() {
+    assert!(Settings::parse(&CLAUDE, Some("\u{feff} \r\n\t".into())).is_ok());
+    let refusal = Settings::parse(&CLAUDE, Some("\n\u{b}".into())).unwrap_err();
+    assert!(refusal.to_string().starts_with("line 2: not valid JSON"), "{refusal}");
+}
+
+#[test]
 fn what_is_added_takes_the_style_of_the_file() {
     let wanted = hooks(&CLAUDE, &Programs::gates());
     let expected = json!({ "model": "opus", "hooks": wanted });

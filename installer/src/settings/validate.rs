@@ -35,7 +35,7 @@ fn strict_json(tree: &Tree, layout: &Layout) -> Result<(), Flaw> {
     }
     // The parser with places lets odd spaces and raw control characters through.
     match serde_json::from_str::<IgnoredAny>(tree.text.trim_start_matches('\u{feff}')) {
-        Err(error) if tree.root.is_some() => {
+        Err(error) if tree.root.is_some() || !error.is_eof() => {
             let at = tree.text.split_inclusive('\n').take(error.line().max(1) - 1).map(str::len);
             Err(Flaw { at: at.sum(), cause: format!("not valid JSON: {error}") })
         }
