@@ -44,10 +44,11 @@ fn publish(sandbox: &Sandbox, server: &ReleaseServer, version: &str, built: &Pat
 
 /// Installs this source, under the version [`NEWER`], into the sandbox's `~/.cargo/bin`.
 fn cargo_install_newer(sandbox: &Sandbox) -> PathBuf {
-    // At fixed paths, so that the next run finds the dependencies built.
+    // At fixed paths, so that the next run finds the dependencies built. Cargo would take our own
+    // crates for fresh too, by the files of the commit before.
     let work = Path::new(env!("CARGO_TARGET_TMPDIR")).join("newer");
     sandbox.in_dir(&work).with_env("SOURCE", workspace()).sh(&format!(
-        r#"rm -rf source && mkdir source && cd source && git init -q
+        r#"rm -rf source target/debug/.fingerprint/hook* && mkdir source && cd source && git init -q
            (cd "$SOURCE" && git -c safe.directory='*' ls-files -z | xargs -0 tar -c) | tar -xo
            sed -i '/^version = "{CURRENT}"/s/{CURRENT}/{NEWER}/' Cargo.toml
            sed -i '/^name = "hooks*-/{{n;s/{CURRENT}/{NEWER}/}}' Cargo.lock
