@@ -11,7 +11,8 @@ mod report;
 mod transcript;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 use std::{env, fs};
@@ -75,14 +76,20 @@ fn run(options: &Options) -> Result<ExitCode, String> {
     }
 
     let this = env::current_exe().map_err(|error| error.to_string())?;
-    hook_gates_tests::use_binaries(match &options.binaries {
+    let built = match &options.binaries {
         Some(folder) => existing(folder)?,
         None => this.with_file_name(""),
-    });
+    };
+    let installed = tempfile::tempdir().map_err(|error| error.to_string())?;
+    let install = |file: &Path| install(file, installed.path());
+    for (name, _) in report::size_limits() {
+        install(&built.join(format!("{name}{EXE_SUFFIX}")))?;
+    }
+    hook_gates_tests::use_binaries(installed.path().to_owned());
     let usual = Workload {
         commands: &inputs::commands(options.commands.as_deref())?,
-        empty: &existing(&this.with_file_name(format!("bench-empty{}", env::consts::EXE_SUFFIX)))?,
-        peer: &options.peer.as_ref().map(existing).transpose()?,
+        empty: &install(&this.with_file_name(format!("bench-empty{EXE_SUFFIX}")))?,
+        peer: &options.peer.as_deref().map(install).transpose()?,
         budget: Duration::try_from_secs_f64(options.seconds)
             .map_err(|error| format!("--seconds: {error}"))?,
         small: options.small,
@@ -126,4 +133,12 @@ fn run(options: &Options) -> Result<ExitCode, String> {
 
 fn existing(path: &PathBuf) -> Result<PathBuf, String> {
     fs::canonicalize(path).map_err(|error| format!("{}: {error}", path.display()))
+}
+
+/// Every program is timed as a fresh copy, which is what users run. How a file was written decides
+/// how the kernel caches it, and the linker's own output starts measurably slower.
+fn install(file: &Path, folder: &Path) -> Result<PathBuf, String> {
+    let copy = folder.join(file.file_name().unwrap_or_default());
+    fs::copy(file, &copy).map_err(|error| format!("{}: {error}", file.display()))?;
+    Ok(copy)
 }

@@ -63,7 +63,7 @@ impl fmt::Display for Row<'_> {
 }
 
 /// Each binary with its size limit in KiB, if it has one.
-fn size_limits() -> impl Iterator<Item = (&'static str, Option<u64>)> {
+pub fn size_limits() -> impl Iterator<Item = (&'static str, Option<u64>)> {
     let rows = include_str!("size-limits.txt").lines().filter(|line| !line.starts_with('#'));
     rows.filter_map(|line| line.split_once(' ')).map(|(name, kib)| (name, kib.trim().parse().ok()))
 }

@@ -1,3 +1,3 @@
-fn main() -> std::process::ExitCode {
-    hook_gates::audit::main()
-}
+#![cfg_attr(all(target_env = "gnu", not(test)), no_main)]
+
+shared::hook_main!(hook_gates::audit::main());

@@ -1,3 +1,3 @@
-fn main() -> std::process::ExitCode {
-    shared::runner::main(&hook_gates::required_reads::GATE)
-}
+#![cfg_attr(all(target_env = "gnu", not(test)), no_main)]
+
+shared::hook_main!(shared::runner::main(&hook_gates::required_reads::GATE));

@@ -1,11 +1,13 @@
 //! The hook process: one event in, one answer out.
 
+mod entry;
 mod ruling;
 mod stops;
 
 use std::io::{self, IsTerminal, Read, Write};
 use std::process::ExitCode;
 
+pub use entry::start;
 pub use ruling::{Ruling, judge};
 pub use stops::MAX_REFUSALS;
 

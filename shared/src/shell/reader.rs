@@ -178,7 +178,7 @@ impl<'a> Reader<'a> {
 
     /// The user's home folder, which `~` stands for.
     pub fn home(&self, setting: &Setting) -> Option<Word> {
-        let own = || Some(Word::literal(std::env::home_dir()?.to_str()?));
+        let own = || Some(Word::literal(crate::user_dirs::home()?.to_str()?));
         self.state.get("HOME").cloned().or_else(|| own().filter(|_| !setting.remote))
     }
 }
