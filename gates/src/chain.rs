@@ -27,7 +27,7 @@ pub fn main() -> ExitCode {
             },
         }
     }
-    if io::stdin().is_terminal() { runner::print(&help()) } else { runner::run(&gates, answer) }
+    if io::stdin().is_terminal() { runner::print(&help()) } else { runner::run(gates, answer) }
 }
 
 fn help() -> String {

@@ -7,6 +7,7 @@
 
 pub mod config;
 mod context;
+pub mod crash;
 pub mod event;
 mod fault;
 pub mod files;

@@ -1,6 +1,6 @@
 //! Times whole processes against a baseline that runs in turn with them.
 
-#![expect(clippy::expect_used, reason = "a case that cannot run is reported as failed")]
+#![expect(clippy::expect_used, reason = "a case that cannot run ends the benchmark")]
 
 mod cases;
 #[cfg(target_os = "linux")]
@@ -10,7 +10,6 @@ mod job;
 mod report;
 mod transcript;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -105,21 +104,13 @@ fn run(options: &Options) -> Result<ExitCode, String> {
 
     report::print_header();
     let mut rows = Vec::new();
-    let mut failed = false;
     for case in &cases {
         for &scale in options.scales.iter().filter(|&&scale| case.scales || scale == 1) {
             let workload = Workload { scale, ..usual };
-            match catch_unwind(AssertUnwindSafe(|| (case.measure)(&workload))) {
-                Ok(Some(figures)) => {
-                    let row = Row { case, scale, figures };
-                    println!("{row}");
-                    rows.push(row);
-                }
-                Ok(None) => {}
-                Err(_) => {
-                    report::print_failure(case, scale);
-                    failed = true;
-                }
+            if let Some(figures) = (case.measure)(&workload) {
+                let row = Row { case, scale, figures };
+                println!("{row}");
+                rows.push(row);
             }
         }
     }
@@ -128,7 +119,7 @@ fn run(options: &Options) -> Result<ExitCode, String> {
         fs::write(&file, report::chart(&rows))
             .map_err(|error| format!("{}: {error}", file.display()))?;
     }
-    Ok(if failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(ExitCode::SUCCESS)
 }
 
 fn existing(path: &PathBuf) -> Result<PathBuf, String> {

@@ -35,10 +35,6 @@ pub fn print_header() {
     println!("|---|--:|--:|---|--:|--:|--:|--:|---|---|");
 }
 
-pub fn print_failure(case: &Case, scale: usize) {
-    println!("| {} | {scale}x | | | | | | | | **failed** |", case.name);
-}
-
 impl fmt::Display for Row<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { case, scale, figures } = self;

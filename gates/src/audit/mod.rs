@@ -8,7 +8,7 @@ mod scrub;
 mod secrets;
 
 use std::ffi::OsString;
-use std::process::ExitCode;
+use std::process::{self, ExitCode};
 use std::{env, panic};
 
 use shared::config::{self, Loaded, Mode};
@@ -45,11 +45,11 @@ pub fn main() -> ExitCode {
     {
         return answered;
     }
-    panic::set_hook(Box::new(|_| {}));
+    panic::set_hook(Box::new(|_| process::exit(0)));
     // Past a limit on file size, a write should fail and not kill the process.
     #[cfg(unix)]
     let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGXFSZ).thread_block();
-    let _ = panic::catch_unwind(capture);
+    capture();
     ExitCode::SUCCESS
 }
 

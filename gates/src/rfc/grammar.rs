@@ -1,4 +1,4 @@
-//! The arguments of `rfc`, as the command and the gate both read them.
+//! The arguments of `rfc`.
 
 use clap::{Parser, Subcommand};
 

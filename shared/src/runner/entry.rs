@@ -4,7 +4,6 @@
 //! stack overflow better. That costs as much as a gate's whole work, so a hook goes without.
 
 use std::ffi::c_int;
-use std::panic::catch_unwind;
 use std::process::ExitCode;
 
 /// Declares the `main` of a hook. Its file starts with
@@ -31,7 +30,7 @@ pub fn start(run: fn() -> ExitCode) -> c_int {
     // A write to a closed pipe must fail, not kill.
     #[cfg(unix)]
     let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGPIPE).thread_block();
-    let code = catch_unwind(run).unwrap_or(ExitCode::FAILURE);
+    let code = run();
     // `ExitCode` does not give its number.
     (0..=u8::MAX).find(|&number| ExitCode::from(number) == code).map_or(1, c_int::from)
 }

@@ -6,6 +6,7 @@ mod stops;
 
 use std::io::{self, IsTerminal, Read, Write};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 pub use entry::start;
 pub use ruling::{Ruling, judge};
@@ -16,15 +17,15 @@ use crate::gate::{Description, OnFault};
 use crate::host::{self, Answer, Host, Reply};
 use crate::json::Object;
 use crate::state::State;
-use crate::{Environment, Event, Fault, Gate, VERSION};
+use crate::{Environment, Event, Fault, Gate, VERSION, crash};
 
 const MAX_PAYLOAD: usize = 64 << 20;
 /// The tag on what concerns no one gate.
 const PRODUCT: &str = "hook-gates";
 
 /// The whole `main` of a gate's binary.
-pub fn main(gate: &Gate) -> ExitCode {
-    answer_arguments(&gate.about).unwrap_or_else(|| run(&[gate], Answer::default()))
+pub fn main(gate: &'static Gate) -> ExitCode {
+    answer_arguments(&gate.about).unwrap_or_else(|| run(vec![gate], Answer::default()))
 }
 
 /// Deals with a run that is no hook run: `--help`, `--version`, or a person at a terminal.
@@ -58,26 +59,36 @@ pub fn print(line: &str) -> ExitCode {
 }
 
 /// Shows the event on standard input to `gates`, and adds what they say to `answer`.
-pub fn run(gates: &[&Gate], mut answer: Answer) -> ExitCode {
-    let reply = match read_payload().and_then(|payload| decode(&payload)) {
+pub fn run(gates: Vec<&'static Gate>, answer: Answer) -> ExitCode {
+    let payload = read_payload();
+    let attempt = Arc::new(move || respond(&gates, &payload, answer.clone()));
+    crash::recover_with(attempt.clone());
+    attempt().into()
+}
+
+/// Writes the reply, and gives the exit code.
+fn respond(gates: &[&Gate], payload: &Result<String, Fault>, mut answer: Answer) -> u8 {
+    let reply = match payload.as_deref().map_err(Fault::clone).and_then(decode) {
         Ok(mut event) => {
             answer.add(decide(gates, &mut event));
             event.host.encode(&event.kind, &answer)
         }
         Err(fault) => {
-            let tag = if let [only] = gates { only.about.name } else { PRODUCT };
-            answer
-                .for_user
-                .push(format!("[{tag}] Checked nothing. The event is unreadable: {fault}"));
+            let notice =
+                format!("{} Checked nothing. The event is unreadable: {fault}", tag(gates));
+            answer.for_user.push(notice);
             Host::Claude.encode(&Kind::Other, &answer)
         }
     };
     match reply {
-        Reply::Silence => ExitCode::SUCCESS,
-        Reply::Json(json) => print(&json),
+        Reply::Silence => 0,
+        Reply::Json(json) => {
+            print(&json);
+            0
+        }
         Reply::Refusal(reason) => {
             let _ = writeln!(io::stderr(), "{reason}");
-            ExitCode::from(2)
+            2
         }
     }
 }
@@ -105,8 +116,9 @@ fn decide(gates: &[&Gate], event: &mut Event) -> Answer {
     let environment = Environment::new(State::OnDisk);
     let context = environment.context(event);
     let mut answer = Answer::default();
-    for gate in gates {
-        let mut ruling = judge(gate, &context);
+    // All are judged before any effect, which a second attempt would repeat.
+    let rulings: Vec<_> = gates.iter().map(|gate| judge(gate, &context)).collect();
+    for (gate, mut ruling) in gates.iter().zip(rulings) {
         stops::cap_refusals(gate, event, refused_turn.as_ref(), &mut ruling);
         if let Err(fault) = ruling.effects.iter().try_for_each(|effect| effect.apply()) {
             if stops::is_stop(event) || gate.on_fault == OnFault::Pass {
@@ -123,8 +135,12 @@ fn decide(gates: &[&Gate], event: &mut Event) -> Answer {
     }
     let is_news = |fault: &&Fault| !answer.for_user.concat().contains(&fault.to_string());
     if let Some(fault) = context.tolerated_fault().filter(is_news) {
-        let tag = if let [only] = gates { only.about.name } else { PRODUCT };
-        answer.for_user.push(format!("[{tag}] The configuration is broken and left out. {fault}"));
+        let notice = format!("{} The configuration is broken and left out. {fault}", tag(gates));
+        answer.for_user.push(notice);
     }
     answer
+}
+
+fn tag(gates: &[&Gate]) -> String {
+    format!("[{}]", if let [only] = gates { only.about.name } else { PRODUCT })
 }

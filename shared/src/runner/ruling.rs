@@ -1,14 +1,11 @@
 //! One gate's verdict, after the failure policy and the user's `mode`.
 
-use std::any::Any;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use crate::config::Mode;
 use crate::event::{Call, Kind};
 use crate::gate::OnFault;
 use crate::host::Answer;
 use crate::state::Effect;
-use crate::{Block, Context, Fault, Gate, Outcome, Verdict};
+use crate::{Block, Context, Fault, Gate, Outcome, Verdict, crash};
 
 #[derive(Debug, Default)]
 pub struct Ruling {
@@ -25,10 +22,9 @@ pub fn judge(gate: &Gate, context: &Context) -> Ruling {
     if !gate.about.listens_to(event) {
         return Ruling::default();
     }
-    let checked = catch_unwind(AssertUnwindSafe(|| (gate.check)(event, context)));
-    let Outcome { verdict, effects, project } = checked
-        .unwrap_or_else(|panic| Err(internal_error(panic.as_ref())))
-        .unwrap_or_else(|fault| undecided(gate, &event.kind, &fault));
+    let checked = crash::guard(gate.about.name, || (gate.check)(event, context)).flatten();
+    let Outcome { verdict, effects, project } =
+        checked.unwrap_or_else(|fault| undecided(gate, &event.kind, &fault));
     if matches!(verdict, Verdict::Pass) && effects.is_empty() {
         return Ruling::default();
     }
@@ -84,10 +80,4 @@ fn undecided(gate: &Gate, kind: &Kind, fault: &Fault) -> Outcome {
         ),
         _ => Verdict::Notify(format!("Checked nothing: {fault}")).into(),
     }
-}
-
-fn internal_error(panic: &(dyn Any + Send)) -> Fault {
-    let formatted = panic.downcast_ref::<String>().map(String::as_str);
-    let cause = formatted.or_else(|| panic.downcast_ref::<&str>().copied());
-    Fault::new(format_args!("internal error: {}", cause.unwrap_or("a panic")))
 }

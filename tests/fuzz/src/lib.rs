@@ -3,7 +3,7 @@
 pub mod seeds;
 mod world;
 
-use std::{env, fs, panic};
+use std::{env, fs};
 
 pub use world::{World, in_world};
 
@@ -21,13 +21,4 @@ pub fn start(target: &str, seeds: impl IntoIterator<Item = String>) {
         env::vars_os().for_each(|(name, _)| env::remove_var(name));
         env::set_var("HOME", home);
     }
-
-    // libFuzzer aborts at any panic, even a caught one. The shell reader expects those of the
-    // library that it parses with, and calls the command unreadable.
-    let abort = panic::take_hook();
-    panic::set_hook(Box::new(move |panic| {
-        if !panic.location().is_some_and(|place| place.file().contains("shuck-parser")) {
-            abort(panic);
-        }
-    }));
 }

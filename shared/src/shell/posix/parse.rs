@@ -1,6 +1,5 @@
 //! Text to syntax tree, with the ways round the faults of `shuck-parser`.
 
-use std::panic::catch_unwind;
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
@@ -9,6 +8,7 @@ use shuck_ast::StmtSeq;
 use shuck_parser::parser::Parser;
 use shuck_parser::{Error, ShellDialect, ShellProfile};
 
+use crate::crash;
 use crate::shell::{MAX_NESTING, Unreadable};
 
 /// The parser gives up on a chain of 1,000 `&&`, `||` or `|`.
@@ -64,9 +64,9 @@ fn parse_any_dialect(text: &str) -> Result<StmtSeq, Unreadable> {
 fn parse_as(text: &str, dialect: ShellDialect) -> Result<StmtSeq, Unreadable> {
     let fuel = 10_000 + 8 * text.len();
     let profile = ShellProfile::native(dialect);
-    let parsed =
-        catch_unwind(|| Parser::with_limits_and_profile(text, MAX_NESTING, fuel, profile).parse())
-            .map_err(|_| Unreadable("the shell parser failed on it".into()))?;
+    let parse = || Parser::with_limits_and_profile(text, MAX_NESTING, fuel, profile).parse();
+    let parsed = crash::guard("shuck-parser", parse)
+        .map_err(|_| Unreadable("the shell parser failed on it".into()))?;
     if parsed.is_ok() {
         return Ok(parsed.file.body);
     }

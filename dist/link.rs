@@ -1,0 +1,63 @@
+//! The build script of both packages: how their binaries are linked against glibc.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, io};
+
+const ASKED_BY_STD: [&str; 7] = ["c", "dl", "gcc_s", "m", "pthread", "rt", "util"];
+const STATIC: [&str; 7] =
+    ["libc.a", "libdl.a", "libgcc_eh.a", "libm.a", "libpthread.a", "librt.a", "libutil.a"];
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=../dist/link.rs");
+    let variable = |name| env::var(name).unwrap_or_default();
+    if !variable("TARGET").ends_with("-linux-gnu") || variable("TARGET") != variable("HOST") {
+        return Ok(());
+    }
+    let folder = PathBuf::from(variable("OUT_DIR"));
+    if variable("PROFILE") == "release" {
+        drop_unwind_tables(&folder)?;
+    }
+    // Whoever passes flags has chosen how to link, as our own configuration has.
+    if variable("CARGO_ENCODED_RUSTFLAGS").is_empty() {
+        link_statically(&folder)?;
+    }
+    Ok(())
+}
+
+/// A release build never unwinds, but under LTO the compiler writes the tables whatever it is told.
+fn drop_unwind_tables(folder: &Path) -> io::Result<()> {
+    let script = folder.join("no-unwinding.ld");
+    fs::write(&script, "SECTIONS { /DISCARD/ : { *(.eh_frame) } } INSERT AFTER .text;\n")?;
+    pass_to_linker([&format!("-T{}", script.display()), "-Wl,--no-eh-frame-hdr"]);
+    Ok(())
+}
+
+/// For `cargo install --git`, which ignores `.cargo/config.toml`.
+///
+/// A build script cannot turn on `crt-static`, but it can add a folder to the linker's search path.
+/// In ours, each shared library that `std` asks for is a linker script that names the static ones.
+fn link_statically(folder: &Path) -> io::Result<()> {
+    if !STATIC.into_iter().all(is_installed) {
+        println!("cargo::warning=no static C library: the binaries are dynamic, and start slower");
+        return Ok(());
+    }
+    let script = format!("GROUP(-l:{} -lgcc)\n", STATIC.join(" -l:"));
+    for library in ASKED_BY_STD {
+        fs::write(folder.join(format!("lib{library}.so")), &script)?;
+    }
+    pass_to_linker([&format!("-L{}", folder.display()), "-static", "-no-pie"]);
+    Ok(())
+}
+
+fn pass_to_linker<const N: usize>(arguments: [&str; N]) {
+    for argument in arguments {
+        println!("cargo::rustc-link-arg-bins={argument}");
+    }
+}
+
+/// The compiler prints a bare name for a file that it does not find.
+fn is_installed(library: &str) -> bool {
+    let found = Command::new("cc").arg(format!("-print-file-name={library}")).output();
+    found.is_ok_and(|found| Path::new(String::from_utf8_lossy(&found.stdout).trim()).is_absolute())
+}
