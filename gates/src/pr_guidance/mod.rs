@@ -31,6 +31,7 @@ pub static GATE: Gate = Gate {
 
 fn check(event: &Event, context: &Context) -> Result<Outcome, Fault> {
     let changes = match pull_request::changes(event, context, &[Create, Edit, Merge]) {
+        Ok(changes) if changes.is_empty() => return Ok(Outcome::pass()),
         Ok(changes) => changes,
         Err(unreadable) => {
             let is_gated = !matches!(document::find(context, &event.cwd)?, Lookup::NotUsed);

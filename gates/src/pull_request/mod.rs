@@ -61,7 +61,8 @@ pub fn action_of(verb: &str) -> Option<Action> {
 }
 
 fn could_change(command: &str) -> bool {
-    ["pr", "api"].iter().any(|word| shell::mentions(command, word))
+    let has = |word| shell::mentions_ending(command, word);
+    has("gh") && (has("pr") || has("api"))
 }
 
 pub fn tool_change<'a>(tool: &'a PullRequestTool, event: &Event) -> Change<'a> {

@@ -14,9 +14,11 @@ use shared::{Context, Event, Fault, Gate, Outcome};
 
 use run::{Reach, Run};
 
-/// Each run of a built-in runner holds one of these, so other commands need not be read.
-const TELLTALES: &[&str] =
-    &["est", "npm", "cargo", "mocha", "spec", "tox", "phpunit", "rails", "mvn", "gradle"];
+/// Each run of a built-in runner has a word that ends in one of these, or starts with one of the
+/// next. Other commands need not be read.
+const ENDINGS: &[&str] =
+    &["est", "tests", "npm", "cargo", "mocha", "spec", "tox", "phpunit", "rails"];
+const STARTS: &[&str] = &["mvn", "gradle"];
 
 pub static GATE: Gate = Gate {
     about: Description {
@@ -37,7 +39,8 @@ fn check(event: &Event, context: &Context) -> Result<Outcome, Fault> {
     let options = &config.unscoped_tests;
     let mentions = |word: &str| shell::mentions(&command.text, word);
     let mut users_programs = options.runners.iter().map(run::program_of);
-    if !TELLTALES.iter().copied().any(mentions)
+    if !ENDINGS.iter().any(|ending| shell::mentions_ending(&command.text, ending))
+        && !STARTS.iter().copied().any(mentions)
         && !users_programs.any(|name| mentions(&name.to_lowercase()))
     {
         return Ok(Outcome::pass());

@@ -82,7 +82,7 @@ impl Runner<'_> {
     };
 
     pub fn is_started_by(&self, program: &str) -> bool {
-        self.programs.split(' ').any(|name| name == program)
+        self.programs.contains(program) && self.programs.split(' ').any(|name| name == program)
     }
 
     /// `None` if these arguments run no tests.

@@ -18,7 +18,7 @@ mod wrappers;
 pub use arguments::{Argument, Arguments};
 pub use invocation::{Directory, Invocation, Word};
 pub use launch::program_name;
-pub use mentions::mentions;
+pub use mentions::{mentions, mentions_ending};
 pub use wrappers::UserWrapper;
 
 /// The longest command that is read, in bytes.

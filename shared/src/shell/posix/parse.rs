@@ -29,7 +29,7 @@ const FEW_PREFIXES: usize = 8;
 const STACK: usize = 64 << 20;
 
 pub fn parse(text: &str) -> Result<StmtSeq, Unreadable> {
-    let prefixes = longest_run_of_prefixes(text);
+    let prefixes = if may_have_many_prefixes(text) { longest_run_of_prefixes(text) } else { 0 };
     if prefixes > MOST_PREFIXES || has_too_many_open_braces(text) {
         return Err(Unreadable::too_deep());
     }
@@ -80,6 +80,11 @@ fn parse_as(text: &str, dialect: ShellDialect) -> Result<StmtSeq, Unreadable> {
 fn substitutions(text: &str) -> usize {
     let openers = memchr::memchr3_iter(b'(', b'{', b'[', text.as_bytes());
     openers.filter(|&at| text[..at].ends_with(['$', '<', '>', '='])).count()
+}
+
+fn may_have_many_prefixes(text: &str) -> bool {
+    let count = |sign| memchr::memmem::find_iter(text.as_bytes(), sign).count();
+    count(")") + count("time") + count("coproc") > FEW_PREFIXES
 }
 
 /// Counts `time`, `coproc` and `name()`, with room between two for a name or `-p !`.

@@ -195,6 +195,7 @@ pub static WRAPPERS: &[Wrapper] = &[
     Wrapper { command_flags: "-c --command", ..separated("nix develop|shell") },
     Wrapper { operands: MANY, script_flags: "--run --command", ..wrapper("nix-shell", "") },
     separated("op run"),
+    separated("op plugin run"),
     wrapper("pyenv exec", ""),
     wrapper("rbenv exec", ""),
     wrapper("rtk proxy|test|err|summary", ""),

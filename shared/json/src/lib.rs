@@ -1,5 +1,7 @@
 //! A forgiving view of a JSON object: a field of the wrong type reads as absent, and a value is
 //! decoded only when it is asked for.
+//!
+//! It is a crate so that it can be built for speed, while the code around it is built for size.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -119,6 +121,6 @@ impl<'de> Visitor<'de> for Lossy {
 }
 
 /// `String::from_utf8_lossy`, which alone is several times slower on sound text.
-pub(crate) fn lossy(bytes: &[u8]) -> Cow<'_, str> {
+pub fn lossy(bytes: &[u8]) -> Cow<'_, str> {
     str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
 }
