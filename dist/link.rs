@@ -10,26 +10,42 @@ const STATIC: [&str; 7] =
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=../dist/link.rs");
-    let variable = |name| env::var(name).unwrap_or_default();
     if !variable("TARGET").ends_with("-linux-gnu") || variable("TARGET") != variable("HOST") {
         return Ok(());
     }
     let folder = PathBuf::from(variable("OUT_DIR"));
+    let flags = variable("CARGO_ENCODED_RUSTFLAGS");
     if variable("PROFILE") == "release" {
-        drop_unwind_tables(&folder)?;
+        drop_unwind_tables(&folder, &flags)?;
     }
     // Whoever passes flags has chosen how to link, as our own configuration has.
-    if variable("CARGO_ENCODED_RUSTFLAGS").is_empty() {
+    if flags.is_empty() {
         link_statically(&folder)?;
     }
     Ok(())
 }
 
+fn variable(name: &str) -> String {
+    env::var(name).unwrap_or_default()
+}
+
 /// A release build never unwinds, but under LTO the compiler writes the tables whatever it is told.
-fn drop_unwind_tables(folder: &Path) -> io::Result<()> {
-    let script = folder.join("no-unwinding.ld");
+/// Only some linkers can leave them out, so an empty program goes first.
+fn drop_unwind_tables(folder: &Path, flags: &str) -> io::Result<()> {
+    let (script, program) = (folder.join("no-unwinding.ld"), folder.join("empty.rs"));
     fs::write(&script, "SECTIONS { /DISCARD/ : { *(.eh_frame) } } INSERT AFTER .text;\n")?;
-    pass_to_linker([&format!("-T{}", script.display()), "-Wl,--no-eh-frame-hdr"]);
+    fs::write(&program, "fn main() {}\n")?;
+    let arguments = [&format!("-T{}", script.display()), "-Wl,--no-eh-frame-hdr"];
+    let trial = Command::new(variable("RUSTC"))
+        .args([&program, Path::new("--out-dir"), folder])
+        .args(["-Ctarget-feature=+crt-static", "-Crelocation-model=static"])
+        .args(flags.split_terminator('\x1f'))
+        .args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")))
+        .args(arguments.map(|argument| format!("-Clink-arg={argument}")))
+        .output()?;
+    if trial.status.success() {
+        pass_to_linker(arguments);
+    }
     Ok(())
 }
 

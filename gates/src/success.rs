@@ -67,7 +67,9 @@ fn names_new_pull_request(output: &str) -> bool {
             && !says("html_url")
     };
     let (mut named, mut existing) = (BTreeSet::new(), BTreeSet::new());
-    for (line, previous) in output.lines().zip(std::iter::once("").chain(output.lines())) {
+    let mut last = "";
+    let lines = output.lines().map(|line| (line, std::mem::replace(&mut last, line)));
+    for (line, previous) in lines.filter(|(line, _)| line.contains("/pull/")) {
         let found =
             if is_refusal(line) || is_refusal(previous) { &mut existing } else { &mut named };
         found.extend(line.split([' ', '\t', '"', '\\', '(', ')']).filter_map(address));

@@ -90,6 +90,15 @@ fn a_monstrous_command_is_blocked_only_if_it_holds_gated_words() {
 }
 
 #[test]
+fn a_payload_of_very_many_words_or_keys_fits_in_memory() {
+    let sandbox = Sandbox::new();
+    let words = before(&sandbox, &format!("gh pr create {}", "x ".repeat(17 << 20)));
+    capped(&sandbox, "true", &words).assert_blocks("[pr-guidance-gate]");
+    let keys = format!("{{{}\"b\":1}}", "\"a\":1,".repeat(9 << 20));
+    capped(&sandbox, "true", &keys).assert_tells_user("more than 100000 keys");
+}
+
+#[test]
 fn a_missing_home_or_directory_changes_no_verdict() {
     let sandbox = Sandbox::new();
     capped(&sandbox, "unset HOME", &before(&sandbox, "gh pr create")).assert_blocks("risk map");

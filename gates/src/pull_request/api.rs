@@ -75,9 +75,23 @@ fn action_of_mutation(name: &str) -> Option<Action> {
     MUTATIONS.iter().find(|(known, _)| *known == name).map(|(_, action)| *action)
 }
 
-/// Whether the words of an unreadable command hold an API write to a pull request.
-pub fn spelled_out(words: &[&str]) -> bool {
-    let has = |wanted: &str| words.iter().any(|word| word.eq_ignore_ascii_case(wanted));
-    let writes = has("pulls") && ["POST", "PATCH", "PUT"].into_iter().any(has);
-    has("api") && (writes || words.iter().any(|word| action_of_mutation(word).is_some()))
+/// What the words of an unreadable command have shown so far.
+#[derive(Default)]
+pub struct Signs {
+    api: bool,
+    pulls: bool,
+    writes: bool,
+    mutation: bool,
+}
+
+impl Signs {
+    /// Takes in a word, and says whether they now spell an API write to a pull request.
+    pub fn add(&mut self, word: &str) -> bool {
+        let is = |wanted: &str| word.eq_ignore_ascii_case(wanted);
+        self.api |= is("api");
+        self.pulls |= is("pulls");
+        self.writes |= is("POST") || is("PATCH") || is("PUT");
+        self.mutation |= action_of_mutation(word).is_some();
+        self.api && (self.pulls && self.writes || self.mutation)
+    }
 }

@@ -106,7 +106,9 @@ fn branch(head: &str) -> String {
 /// Whether text that could not be parsed has `gh`, and after it `pr` and a verb or an API write.
 fn spells_out(command: &str, actions: &[Action]) -> bool {
     let words = command.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let words: Vec<_> = words.skip_while(|word| *word != "gh").collect();
-    let is_gated = |verb| VERBS.iter().any(|(known, of)| *known == verb && actions.contains(of));
-    words.windows(2).any(|pair| pair[0] == "pr" && is_gated(pair[1])) || api::spelled_out(&words)
+    let is_gated = |verb| action_of(verb).is_some_and(|action| actions.contains(&action));
+    let (mut previous, mut request) = ("", api::Signs::default());
+    words.skip_while(|word| *word != "gh").any(|word| {
+        std::mem::replace(&mut previous, word) == "pr" && is_gated(word) || request.add(word)
+    })
 }

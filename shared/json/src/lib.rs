@@ -6,8 +6,11 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde::de::{Deserialize, Deserializer, Error, MapAccess, Visitor};
 use serde_json::value::RawValue;
+
+/// A field takes several times its size in memory.
+const MAX_FIELDS: usize = 100_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Object<'a>(Vec<(Cow<'a, str>, &'a RawValue)>);
@@ -83,8 +86,11 @@ impl<'de> Visitor<'de> for Fields {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let mut fields = Vec::with_capacity(24);
+        let mut fields = Vec::new();
         while let Some((Text(key), value)) = map.next_entry()? {
+            if fields.len() == MAX_FIELDS {
+                return Err(A::Error::custom(format_args!("more than {MAX_FIELDS} keys")));
+            }
             fields.push((key, value));
         }
         Ok(Object(fields))

@@ -4,7 +4,7 @@ use super::{PLAIN, Runner, TASKS, Tasks, is_suite};
 
 #[rustfmt::skip]
 const PYTEST: Runner = Runner {
-    programs: "pytest py.test",
+    programs: "pytest pytest-3 py.test",
     idle: "-V --co --collect-only --fixtures --funcargs --fixtures-per-test --markers --setup-plan \
         --setup-only --cache-show",
     expression_flags: "-k -m",

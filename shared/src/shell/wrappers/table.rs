@@ -32,6 +32,10 @@ const fn separated(command: &'static str) -> Wrapper<'static> {
     Wrapper { operands: MANY, command_flags: "--", ..wrapper(command, "") }
 }
 
+const fn remote_script(command: &'static str, script_flags: &'static str) -> Wrapper<'static> {
+    Wrapper { operands: MANY, script_flags, remote: true, ..wrapper(command, "") }
+}
+
 const fn container(command: &'static str) -> Wrapper<'static> {
     let value_flags = "-a -c -e -H -h -l -m -p -u -v -w --add-host --attach --cap-add --cap-drop \
         --cidfile --config --context --cpus --detach-keys --device --dns --entrypoint --env \
@@ -131,6 +135,7 @@ pub static WRAPPERS: &[Wrapper] = &[
     },
 
     // Other machines and containers
+    Wrapper { joins: true, opens_shell: true, remote: true, ..wrapper("adb shell", "-s") },
     container("docker exec|run"),
     container("docker container|compose exec|run"),
     container("docker-compose exec|run"),
@@ -144,6 +149,8 @@ pub static WRAPPERS: &[Wrapper] = &[
         operands: 1, detach_flags: "-f", joins: true, opens_shell: true, remote: true,
         ..wrapper("ssh", "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -Q -R -S -W -w")
     },
+    remote_script("gcloud compute ssh", "--command"),
+    remote_script("vagrant ssh", "-c --command"),
     wrapper("sshpass", "-d -f -p -P"),
     Wrapper { remote: true, ..wrapper("wsl", "-d -u --cd --distribution --user") },
 
