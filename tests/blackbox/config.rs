@@ -27,6 +27,7 @@ fn each_mode_has_its_own_answer() {
     assert!(!warning.assert_instructs("risk map").contains("Nothing in this command ran"));
     assert!(!warning.stdout.contains("permissionDecision"));
     in_mode("off").assert_passes();
+    in_mode("OFF").assert_passes();
 }
 
 #[test]
@@ -78,7 +79,7 @@ fn an_error_names_file_line_and_fix() {
             "[block-spin-wiat]",
             "line 1: unknown key `block-spin-wiat`; did you mean `block-spin-wait`",
         ),
-        ("[block-spin-wait]\nmode = 'Off'", "line 2: unknown value `Off`; did you mean `off`?"),
+        ("[block-spin-wait]\nmode = 'of'", "line 2: unknown value `of`; did you mean `off`?"),
         ("\n\n[oops", "line 3: "),
         ("[block-spin-wait]\nmode =\u{a0}'off'", "line 2: U+00A0 is not a plain space"),
         ("[block-spin-wait]\nmode\u{a0}= 'off'", "line 2: U+00A0 is not a plain space"),

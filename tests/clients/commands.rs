@@ -119,3 +119,11 @@ fn codex_is_gated_when_its_model_calls_tools_from_javascript() {
     agent.tool("exec", script("pytest -k cart")).assert_has(RAN);
     agent.finish("The cart is fixed.");
 }
+
+#[test]
+fn the_installer_leaves_the_approval_of_hooks_in_codex_to_the_user() {
+    let sandbox = project::with_gates(Host::Codex, "block-unscoped-tests");
+    let mut agent = Client::new(Host::Codex, &sandbox).without_approving_hooks().start("Test it.");
+    agent.shell("pytest").assert_has(RAN);
+    agent.finish("The tests pass.");
+}

@@ -31,7 +31,7 @@ pub fn judge(event: &Event, context: &Context, fault: &Fault) -> Outcome {
         Kind::Before(Call::Shell(command)) if helps(&command.text, context) => Outcome::pass(),
         Kind::Before(Call::Shell(_) | Call::PullRequestTool(_)) => Outcome::block(
             fault.to_string(),
-            format!("The configuration is broken, so no rule can be checked. {fault}."),
+            format!("The configuration is broken, so no rule can be checked ({fault})."),
             "Mend that file first. Reading or editing it still works, and so do git commands that \
              inspect or undo, such as `git diff` and `git restore`. If it is not yours to mend, tell \
              the user.",

@@ -38,7 +38,7 @@ use crate::shell::UserWrapper;
 
 /// What happens when a gate would block.
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "lowercase", remote = "Self")]
 pub enum Mode {
     #[default]
     Block,
@@ -46,6 +46,8 @@ pub enum Mode {
     Warn,
     Off,
 }
+
+values::in_any_case!(Mode);
 
 /// The table of a gate that has no options of its own.
 #[derive(Debug, Default, Deserialize)]

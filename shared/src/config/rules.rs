@@ -39,7 +39,7 @@ pub struct Rule {
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
-#[serde(rename_all = "kebab-case")]
+#[serde(rename_all = "kebab-case", remote = "Self")]
 pub enum Trigger {
     Command,
     Edit,
@@ -48,6 +48,8 @@ pub enum Trigger {
     SubagentStop,
     TaskCompleted,
 }
+
+super::values::in_any_case!(Trigger);
 
 /// At most `count` successes in any stretch of `per`.
 #[derive(Clone, Copy, Debug, Deserialize)]

@@ -42,6 +42,19 @@ impl<'de> Visitor<'de> for List {
     }
 }
 
+/// Reads an enum that derives with `remote = "Self"` from its name in any letter case.
+macro_rules! in_any_case {
+    ($choice:ty) => {
+        impl<'de> serde::Deserialize<'de> for $choice {
+            fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                let name = <String as serde::Deserialize>::deserialize(from)?.to_ascii_lowercase();
+                Self::deserialize(serde::de::value::StringDeserializer::new(name))
+            }
+        }
+    };
+}
+pub(super) use in_any_case;
+
 /// A length of time, such as `"90s"` or `"1h 30m"`.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 #[serde(try_from = "String")]
