@@ -201,7 +201,8 @@ fn random_work_never_ships_unchecked_content_or_ends_in_a_circle() {
         for turn in [0, 2, 4] {
             let before = work(turn);
             pass(&repo);
-            let checked = repo.sh("cp .git/index ../index; export GIT_INDEX_FILE=$PWD/../index
+            // Git tells by the time of the index which files to read again.
+            let checked = repo.sh("cp -p .git/index ../index; export GIT_INDEX_FILE=$PWD/../index
                 git add -u; git write-tree");
             let after = work(turn + 1);
             let differing = repo.sh(&format!("git diff --name-only {checked} HEAD"));
