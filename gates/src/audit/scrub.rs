@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use serde::de::IgnoredAny;
 use shared::json::Text;
 
 use super::secrets::{self, MASK, Secrets};
@@ -11,20 +12,21 @@ use super::secrets::{self, MASK, Secrets};
 pub fn json(json: &str, secrets: &Secrets, max_text: usize, room: usize) -> Option<String> {
     let mut clean = String::with_capacity(json.len().min(1 << 16));
     let mut rest = json;
-    let mut after_secret_name = false;
     while let Some((between, literal, tail)) = next_string(rest) {
         if clean.len() > room {
             return None;
         }
         clean.extend(between.split(['\r', '\n']));
         let text = serde_json::from_str(literal).map_or(literal.into(), |Text(text)| text);
-        if after_secret_name && between.trim() == ":" && !text.is_empty() {
-            clean += &quoted(MASK);
-        } else {
-            clean += &quoted(&cut(&secrets.mask(&text), max_text));
-        }
-        after_secret_name = tail.trim_start().starts_with(':') && secrets::is_secret_name(&text);
+        clean += &quoted(&cut(&secrets.mask(&text), max_text));
         rest = tail;
+        if let Some(value) = tail.trim_start().strip_prefix(':')
+            && secrets::is_secret_name(&text)
+            && let Some(after) = after_telling_value(value)
+        {
+            clean.extend([":", &quoted(MASK)]);
+            rest = after;
+        }
     }
     clean.extend(rest.split(['\r', '\n']));
     (clean.len() <= room).then_some(clean)
@@ -35,6 +37,14 @@ fn next_string(json: &str) -> Option<(&str, &str, &str)> {
     let (before, rest) = json.split_at(json.find('"')?);
     let (literal, after) = rest.split_at(secrets::closing_quote(&rest[1..], b'"')? + 2);
     Some((before, literal, after))
+}
+
+/// What follows the value that `json` starts with, unless that value can hold no secret.
+fn after_telling_value(json: &str) -> Option<&str> {
+    let mut values = serde_json::Deserializer::from_str(json).into_iter::<IgnoredAny>();
+    values.next()?.ok()?;
+    let (value, after) = json.split_at(values.byte_offset());
+    (!["null", "true", "false", "\"\""].contains(&value.trim())).then_some(after)
 }
 
 /// The start and the end of a long text, where a command's purpose and its result stand.
@@ -79,6 +89,8 @@ mod tests {
     fn a_field_with_a_secret_name_is_masked() {
         let clean = scrubbed(r#"{"apiKey" : "abc", "token": null, "next": ["token", "x"]}"#, 100);
         assert_eq!(clean, json!({ "apiKey": MASK, "token": null, "next": ["token", "x"] }));
+        let clean = scrubbed(r#"{"password":1234,"secrets":{"a":["b"]},"next":1}"#, 100);
+        assert_eq!(clean, json!({ "password": MASK, "secrets": MASK, "next": 1 }));
     }
 
     #[test]

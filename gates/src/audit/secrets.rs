@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::env;
 use std::ops::Range;
+use std::path::Path;
 
 pub const MASK: &str = "[masked]";
 
@@ -20,20 +21,29 @@ const SHAPES: &[(&str, usize)] = &[
     ("SG.", 40),                                            // SendGrid
     ("hvs.", 20),                                           // Vault
     ("AGE-SECRET-KEY-", 20),
+    ("gsk_", 40), ("xai-", 40), ("shpat_", 30), ("lin_api_", 30), // Groq, xAI, Shopify, Linear
+    ("hooks.slack.com/services/", 20), ("discord.com/api/webhooks/", 20),
     ("eyJ", 30),                                            // a JSON Web Token
     ("Bearer ", 16), ("bearer ", 16),
 ];
 /// Names are compared in lower case, without `_` and `-`.
 const SECRET_WORDS: &[&str] = &["secret", "password", "passwd", "passphrase", "credential"];
-const SECRET_ENDINGS: &[&str] =
-    &["token", "apikey", "accesskey", "privatekey", "accountkey", "authorization", "cookie"];
+#[rustfmt::skip]
+const SECRET_ENDINGS: &[&str] = &[
+    "token", "authorization", "cookie", "webhookurl",
+    "apikey", "accesskey", "privatekey", "accountkey", "signingkey", "encryptionkey", "masterkey",
+];
 /// These are too common by themselves, and are compared as they are written.
-const VARIABLE_ENDINGS: &[&str] = &["_KEY", "_PASS", "_PWD", "_PAT", "_AUTH", "_auth", "_pass"];
+const VARIABLE_ENDINGS: &[&str] = &["_PWD", "Pwd", "_AUTH", "_auth", "_pass"];
+/// Between the underscores of a name such as `API_TOKEN_PROD`.
+const VARIABLE_WORDS: &[&str] = &["TOKEN", "KEY", "KEYS", "PASS", "PW", "PAT", "JWT", "DSN"];
 /// Headers whose value has spaces in it.
 const HEADERS: &[&str] = &["authorization", "proxy-authorization", "cookie", "set-cookie"];
 const MAX_NAME: usize = 100;
 /// A shorter value in the environment is more likely a switch, such as `true`.
 const MIN_VALUE: usize = 8;
+/// In a URL, a login this long that comes without a password is a token.
+const MIN_LONE_LOGIN: usize = 20;
 
 #[derive(Default)]
 pub struct Secrets {
@@ -45,7 +55,8 @@ impl Secrets {
     pub fn of_environment() -> Self {
         let named = env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_secret_name));
         let values = named.filter_map(|(_, value)| value.into_string().ok());
-        Self { values: values.filter(|it| it.len() >= MIN_VALUE && !it.starts_with('/')).collect() }
+        let is_path = |value: &str| value.starts_with('/') && Path::new(value).exists();
+        Self { values: values.filter(|it| it.len() >= MIN_VALUE && !is_path(it)).collect() }
     }
 
     pub fn mask<'a>(&self, text: &'a str) -> Cow<'a, str> {
@@ -59,6 +70,9 @@ impl Secrets {
         search(text, "-----BEGIN ", &mut found, |at| private_key(text, at));
         search(text, "://", &mut found, |at| url_password(text, at + 3));
         search(text, "--", &mut found, |at| flag_value(text, at));
+        for flag in [" -u ", " --user "] {
+            search(text, flag, &mut found, |at| login_password(text, at + flag.len()));
+        }
         for sign in ["=", ":"] {
             search(text, sign, &mut found, |at| assigned_value(text, at));
         }
@@ -107,6 +121,7 @@ pub fn is_secret_name(name: &str) -> bool {
     SECRET_WORDS.iter().any(|word| plain.contains(word))
         || SECRET_ENDINGS.iter().any(|ending| plain.ends_with(ending))
         || VARIABLE_ENDINGS.iter().any(|ending| name.ends_with(ending))
+        || name.split('_').any(|word| VARIABLE_WORDS.contains(&word))
 }
 
 fn is_in_name(character: char) -> bool {
@@ -119,17 +134,18 @@ fn end_of(text: &str, start: usize, wanted: impl Fn(char) -> bool) -> usize {
 }
 
 fn token(text: &str, at: usize, start_length: usize, least: usize) -> Option<Range<usize>> {
-    // A short start is found inside ordinary words: "task-", "keyJson". An escape is no word.
-    let ends_a_word = matches!(
-        text.as_bytes()[..at],
-        [.., before, last] | [before @ last] if last.is_ascii_alphabetic() && before != b'\\'
-    );
+    // A short start is found inside ordinary words: "task-", "keyJson". An escape is no word, nor
+    // is the end of a colour code.
+    let ends_a_word = match text.as_bytes()[..at] {
+        [.., b'\\', _] | [.., b'0'..=b'9' | b'[', b'm'] | [] => false,
+        [.., last] => last.is_ascii_alphabetic(),
+    };
     if start_length <= 3 && ends_a_word {
         return None;
     }
     let body = at + start_length;
-    let is_bearer = text[..body].ends_with(' ');
-    let end = end_of(text, body, |c| is_in_name(c) || c == '.' || is_bearer && "+/=~".contains(c));
+    let is_wide = text[..body].ends_with([' ', '/']);
+    let end = end_of(text, body, |c| is_in_name(c) || c == '.' || is_wide && "+/=~".contains(c));
     (end - body >= least).then_some(at..end)
 }
 
@@ -146,7 +162,16 @@ fn url_password(text: &str, start: usize) -> Option<Range<usize>> {
     let authority =
         &text[start..end_of(text, start, |c| !c.is_whitespace() && !"/\"'".contains(c))];
     let (login, _) = authority.rsplit_once('@')?;
-    Some(start + login.find(':')? + 1..start + login.len())
+    let lone_token = (login.len() >= MIN_LONE_LOGIN).then_some(0);
+    Some(start + login.find(':').map(|colon| colon + 1).or(lone_token)?..start + login.len())
+}
+
+/// The password in `curl -u user:password`. `docker run -u 1000:1000` has none.
+fn login_password(text: &str, start: usize) -> Option<Range<usize>> {
+    let login = value(text, start, "")?;
+    let (_, password) = text[login.clone()].split_once(':')?;
+    let is_none = password.starts_with("//") || password.bytes().all(|it| it.is_ascii_digit());
+    (!is_none).then(|| login.end - password.len()..login.end)
 }
 
 /// The value in `--token value`.
@@ -167,6 +192,8 @@ fn assigned_value(text: &str, sign: usize) -> Option<Range<usize>> {
         [b':', b'=', ..] | [b'=', b'>', ..] => sign + 2,
         // A comparison, or a path in source code.
         [_, b'=' | b':', ..] => return None,
+        // A test runner's good news.
+        [b':', ..] if name == "PASS" => return None,
         _ => sign + 1,
     };
     is_secret_name(name).then(|| value(text, start, name))?
@@ -182,7 +209,11 @@ fn value(text: &str, start: usize, name: &str) -> Option<Range<usize>> {
     match text.as_bytes()[start..] {
         // Only the name of another variable.
         [b'$', b'{' | b'(' | b'A'..=b'Z', ..] | [b'"', b'$', b'{' | b'(' | b'A'..=b'Z', ..] => None,
+        // The end of a text around the name: `grep "token=" src`.
+        [b'"' | b'\'', b' ' | b'\r' | b'\n', ..] => None,
+        [b'"', b'"', b'"', ..] => Some(quoted(start + 3, b'"')),
         [quote @ (b'"' | b'\''), ..] => Some(quoted(start + 1, quote)),
+        [b'$' | b'[' | b'b' | b'r', quote @ (b'"' | b'\''), ..] => Some(quoted(start + 2, quote)),
         [b'\\', b'"', ..] => Some(until(start + 2, "\"\n")),
         _ if HEADERS.iter().any(|it| name.eq_ignore_ascii_case(it)) => {
             Some(until(start, "\"'\r\n"))
@@ -215,7 +246,7 @@ mod tests {
     fn each_shape_is_masked_wherever_it_stands() {
         for (start, length) in SHAPES {
             let token = format!("{start}{}", &"Ab3".repeat(20)[..*length]);
-            for around in ["@", "run @ now", "'@'", "a\\n@", "é@é", "x=@&y", "(@)"] {
+            for around in ["@", "run @ now", "'@'", "a\\n@", "é@é", "x=@&y", "(@)", "\x1b[32m@"] {
                 assert_eq!(mask(&around.replace('@', &token)), around.replace('@', "#"), "{token}");
             }
         }
@@ -244,6 +275,16 @@ mod tests {
                 "-----BEGIN RSA PRIVATE KEY-----\nabc\n-----END",
                 "-----BEGIN RSA PRIVATE KEY-----#-----END",
             ),
+            (
+                "API_TOKEN_2=a DB_PW=b Pwd=c signingKey: d",
+                "API_TOKEN_2=# DB_PW=# Pwd=# signingKey: #",
+            ),
+            (
+                r#"A_KEY=$'a b' secret = b"c" token = """d""""#,
+                r##"A_KEY=$'#' secret = b"#" token = """#""""##,
+            ),
+            ("curl -u dev:hunter2 --user 'dev:a b' x", "curl -u dev:# --user 'dev:#' x"),
+            ("https://0123456789abcdef01234@example.com", "https://#@example.com"),
             ("it printed known value twice", "it printed # twice"),
         ] {
             assert_eq!(mask(text), masked);
@@ -259,6 +300,8 @@ mod tests {
             "if token == other { Token::new() }",
             "docker login --password-stdin -u dev",
             "ssh://git@example.com:22/a https://example.com:8080/@dev",
+            "grep 'token=' src && echo 'PASS: test_login'",
+            "docker run -u 1000:1000 app; git push -u origin main",
             "-----BEGIN CERTIFICATE-----\nabc",
             "commit 3f30848a1b2c3d4e5f60718293a4b5c6d7e8f901",
         ] {
