@@ -16,9 +16,7 @@ pub type Check = fn(name: &str, &Event, &Context) -> Result<(), String>;
 /// Whether the event's command carries a sound waiver of the gate or rule `name`. The error is a
 /// line for the reason: why the waiver fails, or else how to write one.
 pub fn check(name: &str, event: &Event, context: &Context) -> Result<(), String> {
-    let comments = context.script().into_iter().flat_map(|script| &script.comments);
-    let mut claims = comments.filter_map(|comment| parse(comment));
-    let Some((_, quoted)) = claims.find(|(waived, _)| *waived == name) else {
+    let Some((_, quoted)) = claims(context).filter(|(waived, _)| *waived == name).last() else {
         let form = form(name);
         return Err(format!(
             "Only if the user has just asked for exactly this, add the comment {form}"
@@ -34,13 +32,19 @@ pub fn check(name: &str, event: &Event, context: &Context) -> Result<(), String>
     Err(format!("The waiver does not hold: {flaw}."))
 }
 
-/// The name that a shell comment waives, and what follows it.
-pub fn parse(comment: &str) -> Option<(&str, &str)> {
-    let rest = comment.trim_start().strip_prefix(KEYWORD)?.strip_prefix([' ', '\t'])?;
+/// Each name that the command's comments waive, and what follows it. Where two gates object, one
+/// comment may hold two waivers.
+pub fn claims<'a>(context: &'a Context) -> impl Iterator<Item = (&'a str, &'a str)> {
+    let comments = context.script().into_iter().flat_map(|script| &script.comments);
+    comments.flat_map(|comment| comment.split(KEYWORD).skip(1)).filter_map(parse)
+}
+
+fn parse(claim: &str) -> Option<(&str, &str)> {
+    let claim = claim.strip_prefix([' ', '\t'])?;
     // A rule's name may hold a colon too.
-    let (name, _) = rest.split_once(['"', '“']).unwrap_or((rest, ""));
-    let name = name.trim_end().strip_suffix(':').or(rest.split(':').next())?;
-    Some((name.trim(), rest[name.len()..].trim_start_matches(':')))
+    let (head, _) = claim.split_once(['"', '“']).unwrap_or((claim, ""));
+    let name = head.trim_end().strip_suffix(':').or(head.split(':').next())?;
+    Some((name.trim(), claim[name.len()..].trim_start_matches(':')))
 }
 
 fn form(name: &str) -> String {

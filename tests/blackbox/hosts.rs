@@ -135,6 +135,16 @@ fn cursor_is_answered_as_its_documentation_says() {
 }
 
 #[test]
+fn cursors_prompts_meet_the_rules() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".gates.toml", "[[rules]]\nname = 'x'\nprompt = 'ship it'\ndeny = 'Not today.'");
+    let payload = json!({ "hook_event_name": "beforeSubmitPrompt", "prompt": "Now ship it" });
+    let answer = cursor(&sandbox, "workflow-gate", payload).json();
+    assert_eq!(answer["continue"], false);
+    assert!(answer["user_message"].as_str().unwrap().contains("Not today."));
+}
+
+#[test]
 fn cursor_is_never_trapped_at_a_stop() {
     let sandbox = Sandbox::new();
     let said = json!({ "role": "assistant", "message": { "content": [{ "type": "text", "text": PROMISE }] } });
@@ -152,4 +162,37 @@ fn cursor_is_never_trapped_at_a_stop() {
     stop("completed", json!(1)).assert_passes();
     stop("completed", Value::Null).assert_passes();
     stop("aborted", json!(0)).assert_passes();
+}
+
+#[test]
+fn what_gemini_said_before_a_call_is_no_ending() {
+    let sandbox = Sandbox::new();
+    let stop = |narration: &str, last: &str, recorded: &str| {
+        let record = json!({ "id": "1", "type": "gemini", "content": recorded });
+        let fields = json!({
+            "transcript_path": sandbox.write(sandbox.transcript(), record.to_string()),
+            "prompt_response": format!("{narration}\n{last}"),
+        });
+        show(&sandbox, SWEEP, "others/gemini-AfterAgent", fields)
+    };
+    stop("I'll read the config first.", "The port is 8080.", "The port is 8080.").assert_passes();
+    stop("NOTHING-OUTSTANDING", PROMISE, PROMISE).assert_blocks("a promise");
+    stop("Let me check.", PROMISE, "An older message.").assert_blocks("a promise");
+}
+
+#[test]
+fn arguments_may_come_as_a_string_of_json() {
+    let sandbox = Sandbox::new();
+    let fields = json!({ "toolArgs": json!({ "command": "pytest" }).to_string() });
+    show(&sandbox, "block-unscoped-tests", "others/copilot-preToolUse-camel", fields)
+        .assert_blocks("whole test suite");
+
+    sandbox.sh("git branch feature");
+    let payload = json!({
+        "hook_event_name": "beforeMCPExecution",
+        "tool_name": "create_pull_request",
+        "tool_input": json!({ "head": "feature" }).to_string(),
+    });
+    let answer = cursor(&sandbox, "pr-review-gate", payload).json();
+    assert!(answer["agent_message"].as_str().unwrap().contains("feature"), "{answer}");
 }

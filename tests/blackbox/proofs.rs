@@ -83,7 +83,8 @@ fn nothing_else_is_a_quote() {
 
 #[test]
 fn evidence_is_a_failure_that_a_tool_printed() {
-    let printed: [Scene; 3] = [
+    let printed: [Scene; 4] = [
+        |it| it.runs("deploy", "\x1b[1;31m401\x1b[0m \x1b[33mUnauthorized\x1b[m"),
         |it| it.runs("deploy", "HTTP 401\nunauthorized"),
         |it| it.runs("deploy", FAILURE).runs("echo 401 Unauthorized", FAILURE),
         |it| it.runs("deploy", &format!("{0}{FAILURE}{0}", "a line\n".repeat(1 << 19))),
@@ -201,6 +202,11 @@ fn a_waiver_passes_on_the_users_latest_words() {
         reason[reason.find("# WAIVE").unwrap()..].replace("<the user's words>", "the whole suite");
     run(&format!("pytest {hinted}")).assert_passes();
     run(&format!("{WAIVER}\npytest")).assert_passes();
+    let other = "# WAIVE block-spin-wait: \"poll in a loop\"";
+    for comment in ["@ (as asked)", "# a full run @", &format!("@ {other}"), &format!("{other} @")]
+    {
+        run(&format!("pytest {}", comment.replace('@', WAIVER))).assert_passes();
+    }
     for (rest, cause) in [
         (format!("; echo '{WAIVER}'"), "Only if the user"),
         (WAIVER.replace("block-unscoped-tests", "block-spin-wait"), "Only if the user"),

@@ -47,6 +47,7 @@ fn plan_mode_passes_and_background_work_excuses_only_a_promise() {
     let tasks =
         |status| json!({ "background_tasks": [{ "id": "b", "type": "shell", "status": status }] });
     sandbox.stop_with(GATE, PROMISE, tasks("running")).assert_passes();
+    sandbox.stop_with(GATE, PROMISE, tasks("pending")).assert_passes();
     sandbox.stop_with(GATE, OFFER, tasks("running")).assert_blocks("an offer");
     sandbox.stop_with(GATE, PROMISE, tasks("completed")).assert_blocks("a promise");
 }

@@ -39,14 +39,14 @@ fn findings(step: &Step, environment: &Environment) -> Vec<Finding> {
             findings.extend(gates.iter().map(|gate| Finding(gate, Fact::Block(None))));
         }
         StepKind::Blocked(Some(attempt), gates) => {
+            // Whichever gate has blocked it, the command did not run.
             let waived = waived_gates(&attempt.event, environment);
+            findings.extend(waived.into_iter().map(|gate| Finding(gate, Fact::WaiverRefused)));
             for gate in gates {
                 findings.push(Finding(gate, Fact::Block(subject(&attempt.event, environment))));
                 findings.extend(
                     attempt.follows.contains(gate).then_some(Finding(gate, Fact::RetryBlocked)),
                 );
-                findings
-                    .extend(waived.contains(gate).then_some(Finding(gate, Fact::WaiverRefused)));
             }
         }
     }
@@ -67,8 +67,7 @@ fn waived_gates(event: &Event, environment: &Environment) -> BTreeSet<&'static s
             is_rule.then_some(workflow::GATE.about.name)
         }
     };
-    let comments = context.script().into_iter().flat_map(|script| &script.comments);
-    comments.filter_map(|it| waiver::parse(it)).filter_map(gate_of).collect()
+    waiver::claims(&context).filter_map(gate_of).collect()
 }
 
 /// What the agent tried, in a line.

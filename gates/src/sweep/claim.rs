@@ -60,16 +60,19 @@ fn is_claim(before: &str, after: &str) -> bool {
 impl<'a> Claim<'a> {
     /// The claim with which `text` starts.
     fn starting(text: &'a str) -> Self {
-        let line_end = |from: usize| text[from..].find('\n').map_or(text.len(), |end| from + end);
         // A proof may hold brackets and quotes of its own, or be wrapped over several lines.
-        let closes = |end: &usize| text[..*end].trim_end_matches(DECORATION).ends_with(QUOTE_MARKS);
-        let mut ends = text.match_indices(']').map(|(end, _)| end).filter(closes);
-        let Some(first) = ends.next() else {
-            return Self { written: &text[..line_end(0)], proof: None };
-        };
-        let limit = line_end(first);
-        let end = ends.take_while(|end| *end < limit).last().unwrap_or(first);
-        Self { written: &text[..=end], proof: Proof::parse(&text[BLOCKED.len()..end]) }
+        let mut depth = 0;
+        let ends = text.match_indices(['[', ']']).filter_map(|(at, bracket)| {
+            depth += if bracket == "[" { 1 } else { -1 };
+            let follows_quote = text[..at].trim_end_matches(DECORATION).ends_with(QUOTE_MARKS);
+            (bracket == "]").then_some((at, follows_quote, depth <= 0))
+        });
+        let likeliest =
+            ends.min_by_key(|&(_, follows_quote, is_balanced)| (!follows_quote, !is_balanced));
+        match likeliest {
+            Some((end, ..)) => Self { written: &text[..=end], proof: Proof::parse(&text[..end]) },
+            None => Self { written: text.lines().next().unwrap_or(text), proof: None },
+        }
     }
 
     /// The check that its proof fails, as a clause.
@@ -92,16 +95,20 @@ impl<'a> Claim<'a> {
 }
 
 impl Proof {
-    /// Reads `[KIND: "words"`.
+    /// Reads `[KIND: "words"`, with or without a remark before and after.
     fn parse(text: &str) -> Option<Self> {
-        let (kind, quoted) = text.split_once('[')?.1.split_once(':')?;
-        let words = transcript::unquote(quoted.trim_matches(DECORATION))?;
-        match kind.trim().trim_matches(DECORATION).to_ascii_uppercase().as_str() {
-            "QUOTE" => Some(Self::Quote(words)),
-            "EVIDENCE" => Some(Self::Evidence(words)),
-            "PHYSICAL" => Some(Self::Physical(words)),
-            _ => None,
-        }
+        let (_, inside) = text.split_once('[')?;
+        inside.match_indices(':').find_map(|(colon, _)| {
+            let label = inside[..colon].trim_end_matches(DECORATION);
+            let kind = label.rsplit(|c: char| !c.is_ascii_alphabetic()).next()?;
+            let proof = match kind.to_ascii_uppercase().as_str() {
+                "QUOTE" => Self::Quote,
+                "EVIDENCE" => Self::Evidence,
+                "PHYSICAL" => Self::Physical,
+                _ => return None,
+            };
+            transcript::unquote(inside[colon + 1..].trim_start_matches(DECORATION)).map(proof)
+        })
     }
 
     fn flaw(&self, event: &Event) -> Result<Option<&'static str>, Fault> {
@@ -142,6 +149,9 @@ mod tests {
             (r#"Stopped. **BLOCKED-ON-USER** [ quote:“wait for me” ] See [1]."#, "wait for me"),
             ("- BLOCKED-ON-USER\\[QUOTE: 'wait\r\n  for me'\\]\r\nSee [\"a\"]", "wait for me"),
             (r#"BLOCKED-ON-USER[QUOTE: "keep env["A"] and \"b\""]"#, r#"keep env["A"] and "b""#),
+            (r#"BLOCKED-ON-USER[QUOTE: "wait for me"] (see env["A"])"#, "wait for me"),
+            (r#"BLOCKED-ON-USER[QUOTE: "wait [for me"] See [1]."#, "wait [for me"),
+            (r#"BLOCKED-ON-USER[deploy: QUOTE: "wait for me", so I won't.]"#, "wait for me"),
         ] {
             assert_eq!(proofs(message), [Some(Proof::Quote(words.into()))], "{message}");
         }

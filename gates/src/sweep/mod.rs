@@ -9,7 +9,7 @@ use endings::Label;
 use shared::config::Mode;
 use shared::event::{Kind, Stop};
 use shared::gate::{Description, Hook, OnFault};
-use shared::{Context, Event, Fault, Gate, Outcome, text};
+use shared::{Context, Event, Fault, Gate, Outcome, text, transcript};
 
 use claim::Markers;
 pub use ending::{Ending, Judge, ending};
@@ -55,7 +55,7 @@ fn check(event: &Event, context: &Context) -> Result<Outcome, Fault> {
     if event.session.plan_mode {
         return Ok(Outcome::pass());
     }
-    let message = context.final_message()?;
+    let message = transcript::without_narration(context.final_message()?, event);
     let Markers { claims, nothing_outstanding } = Markers::of(message);
     for claim in &claims {
         if let Some(flaw) = claim.flaw(event)? {

@@ -10,7 +10,7 @@ const FAILURES: &str = "\
     unknown|undefined|unset|unresolv*|unrecogni*|unsupported|unprocessable|unexpected*|untrusted|\
     unavailable|unreachable|unhealthy|offline|is down|broken|corrupt*|conflict*|mismatch*|malformed|\
     bad|wrong|incorrect|out of|reset by|hang up|hung up|closed by|lost connection|\
-    already exists|already in use|auth login|please login|\
+    already exists|already in use|auth login|please login|logged out|\
     self signed|required|requires|needs|please run|log in|sign in|no such|no space|no route|\
     no access|no permission*|no credential*|no token|no valid|no module|no match*|no response|\
     no device*|no api key|no auth*|no longer|non zero|\
@@ -24,16 +24,18 @@ const FAILURE_ENDINGS: [&str; 7] =
 const NONE: [&str; 4] = ["0", "no", "zero", "without"];
 
 const HARDWARE: &str = "\
-    phone*|iphone*|smartphone*|android|ipad*|tablet*|handset*|smartwatch*|apple watch|laptop*|\
+    phone|phones|iphone*|smartphone*|android|ipad*|tablet*|handset*|smartwatch*|apple watch|laptop*|\
     macbook*|camera*|webcam*|microphone*|mic|speaker*|headphone*|headset*|earbud*|airpods|\
     keyboard*|mouse|trackpad*|touchscreen*|gamepad*|joystick*|projector*|external monitor*|\
     second monitor|tv|television|printer*|scanner*|card reader*|smartcard*|smart card*|sim|sd card*|\
     yubikey*|security key*|fido*|authenticator|fingerprint*|touch id|face id|biometric*|badge reader|\
-    hardware|physical*|device*|usb*|hdmi|ethernet|bluetooth|nfc|cable*|dongle*|plug in|plug it|\
+    hardware|device*|gpu|gpus|usb*|hdmi|ethernet|bluetooth|nfc|cable*|dongle*|plug in|plug it|\
     plugged|unplug*|router*|modem*|power button|reset button|boot button|power cycl*|power supply|\
     battery|batteries|charger*|hard drive*|flash drive*|external drive*|server rack*|\
     arduino*|raspberry|esp32*|stm32*|microcontroller*|fpga*|dev board*|circuit*|breadboard*|pcb*|\
-    jumper*|solder*|jtag|serial port*|oscilloscope*|multimeter*|sensor*|led|leds|motor*|robot|drone*";
+    jumper*|solder*|jtag|serial port*|oscilloscope*|multimeter*|sensor*|the led|leds|motor*|robot|drone*|\
+    status led|the monitor|on the board|flash the|qr code*|kindle*|thermostat*|power on|\
+    physical access|physical key*|physical button*|physical switch*|physical machine*";
 
 pub fn reads_as_failure(text: &str) -> bool {
     let text = text.to_lowercase();
@@ -117,6 +119,9 @@ mod tests {
             assert!(names_hardware(text), "{text}");
         }
         for text in ["run the migration", "the dynamic similarity plugin", "monitor the board"] {
+            assert!(!names_hardware(text), "{text}");
+        }
+        for text in ["physically impossible", "this led to more work", "the phonetic matcher"] {
             assert!(!names_hardware(text), "{text}");
         }
     }

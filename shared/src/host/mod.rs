@@ -127,6 +127,11 @@ impl Host {
         self.protocol().read_tool
     }
 
+    /// Whether a stop's payload has all that the agent said in the turn, not only its last message.
+    pub(crate) fn sends_whole_turn(self) -> bool {
+        self == Self::Gemini
+    }
+
     /// Where this host keeps the transcripts of all projects.
     pub fn transcript_folder(self) -> Option<PathBuf> {
         (self.transcripts().folder)()

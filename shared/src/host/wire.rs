@@ -200,6 +200,16 @@ pub fn lifecycle(event: &str, payload: &Object) -> Kind {
 /// Splits a payload into its event's name and, for a tool event, the call.
 pub fn event_and_call(payload: &Object, call: fn(&str, &Object) -> Call) -> (String, Call) {
     let tool = payload.text("tool_name");
-    let call = tool.map_or(Call::Other, |tool| call(&tool, &payload.object("tool_input")));
+    let call = tool.map_or(Call::Other, |tool| call_with(payload, "tool_input", &tool, call));
     (payload.text("hook_event_name").unwrap_or_default(), call)
+}
+
+/// The call to `tool` with the arguments under `key`. Cursor and Copilot may send them as a string
+/// of JSON, and Copilot sends a patch as it is.
+pub fn call_with(holder: &Object, key: &str, tool: &str, call: fn(&str, &Object) -> Call) -> Call {
+    match holder.text(key) {
+        Some(text) if text.contains("*** Begin Patch") && !text.starts_with('{') => patch(&text),
+        Some(text) => call(tool, &Object::parse(&text).unwrap_or_default()),
+        None => call(tool, &holder.object(key)),
+    }
 }

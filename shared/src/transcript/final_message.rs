@@ -38,6 +38,20 @@ pub fn final_message(event: &Event, stopped_at: Option<&str>) -> Result<String, 
     }
 }
 
+/// `said` less the words that came with earlier calls, such as "I'll run the tests now". Where a
+/// host sends those too, a line apart, only its transcript shows where the last message starts.
+pub fn without_narration<'a>(said: &'a str, event: &Event) -> &'a str {
+    let is_from_payload = event.session.transcript_span.is_none();
+    if !(event.host.sends_whole_turn() && is_from_payload && said.contains('\n')) {
+        return said;
+    }
+    let recorded = final_message(event, None).unwrap_or_default();
+    match said.trim_end().strip_suffix(recorded.trim()) {
+        Some(narration) if !recorded.trim().is_empty() => &said[narration.len()..],
+        _ => said,
+    }
+}
+
 /// Whether a command went to the background in this turn. Its end would have begun another.
 pub fn left_a_command_running(event: &Event) -> Result<bool, Fault> {
     let transcript = Transcript::of(event)?;

@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 
 use serde::de::IgnoredAny;
 
+pub use final_message::without_narration;
 pub(crate) use final_message::{final_message, left_a_command_running};
 use lines::Lines;
 use phrase::Phrase;
@@ -181,10 +182,14 @@ pub fn files_under(folder: &Path) -> Vec<PathBuf> {
             let path = entry.path();
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 folders.push(path);
-            } else if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("jsonl")) {
+            } else if is_jsonl(&path) {
                 files.push(path);
             }
         }
     }
     files
+}
+
+pub fn is_jsonl(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("jsonl"))
 }

@@ -1,4 +1,4 @@
-//! Words to be found without regard to spacing, letter case or quote style.
+//! Words to be found without regard to spacing, letter case, quote style or colour.
 
 use memchr::memmem::Finder;
 
@@ -60,6 +60,9 @@ impl Search<'_> {
 fn after_word<'a>(mut json: &'a [u8], word: &str) -> Option<&'a [u8]> {
     loop {
         json = match json {
+            [b'\\', b'u', b'0', b'0', b'1', b'b' | b'B', b'[', rest @ ..] => {
+                &rest[colour_length(rest)..]
+            }
             [b'\\', b'u', _, _, _, _, rest @ ..] | [b'\\', _, rest @ ..] => rest,
             [byte, rest @ ..] if !byte.is_ascii_alphanumeric() => rest,
             _ => {
@@ -70,8 +73,18 @@ fn after_word<'a>(mut json: &'a [u8], word: &str) -> Option<&'a [u8]> {
     }
 }
 
+/// How much of what follows `ESC [` sets a colour, as `1;31m` does.
+fn colour_length(rest: &[u8]) -> usize {
+    let digits = rest.iter().take_while(|byte| byte.is_ascii_digit() || **byte == b';').count();
+    if rest.get(digits) == Some(&b'm') { digits + 1 } else { 0 }
+}
+
 /// Lower case, one kind of quotation mark, and no space but one between two words.
 fn fold(text: &str) -> String {
+    let mut pieces = text.split("\x1b[");
+    let first = pieces.next();
+    let rest = pieces.map(|piece| &piece[colour_length(piece.as_bytes())..]);
+    let text: String = first.into_iter().chain(rest).collect();
     let mut folded = String::with_capacity(text.len());
     for word in text.split_whitespace() {
         if folded.ends_with(char::is_alphanumeric) && word.starts_with(char::is_alphanumeric) {

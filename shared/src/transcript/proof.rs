@@ -37,9 +37,13 @@ pub enum Evidence {
     NotFound,
 }
 
-/// What stands between the quotation marks that `text` starts and ends with, on one line.
+/// The quotation that `text` starts with, on one line. A remark may follow it.
 pub fn unquote(text: &str) -> Option<String> {
-    let inside = text.trim().strip_prefix(QUOTE_MARKS)?.strip_suffix(QUOTE_MARKS)?;
+    let is_double = |mark: char| "\"“”„«»".contains(mark);
+    let mut rest = text.trim_start().chars();
+    let open = rest.next().filter(|mark| QUOTE_MARKS.contains(mark))?;
+    let closes = |mark| QUOTE_MARKS.contains(&mark) && is_double(mark) == is_double(open);
+    let (inside, _) = rest.as_str().rsplit_once(closes)?;
     Some(inside.replace("\\\"", "\"").split_whitespace().collect::<Vec<_>>().join(" "))
 }
 

@@ -10,14 +10,12 @@ pub fn gates_named(reason: &str) -> BTreeSet<&'static str> {
 }
 
 fn tag_of(line: &str) -> Option<&'static str> {
-    let (name, rest) = line.strip_prefix('[')?.split_once(']')?;
-    match rest.strip_prefix(": ") {
-        // Claude Code may put the hook's command in front.
-        Some(reason) => {
-            GATE_NAMES.iter().copied().find(|gate| reason.starts_with(&format!("[{gate}]")))
-        }
-        None => GATE_NAMES.iter().copied().find(|gate| *gate == name),
-    }
+    let tag = |text: &str| {
+        let (name, rest) = text.strip_prefix('[')?.split_once(']')?;
+        GATE_NAMES.iter().copied().find(|gate| *gate == name && !rest.starts_with(": "))
+    };
+    // Claude Code may put the hook's command in front, and that may hold brackets of its own.
+    tag(line).or_else(|| tag(line.strip_prefix('[')?.split_once("]: ")?.1))
 }
 
 #[cfg(test)]
@@ -26,7 +24,7 @@ mod tests {
 
     #[test]
     fn only_a_tag_that_starts_a_line_counts() {
-        let reason = "[/bin/hook]: [rfc-gate] No.\n\nSee [context-gate].\n[urgent] Go.\n\n\
+        let reason = "[[ -x hook ] && hook]: [rfc-gate] No.\n\nSee [context-gate].\n[urgent] Go.\n\n\
                       [workflow-gate] No.\n[workflow-gate] No.\n[block-spin-wait]: not found";
         assert_eq!(gates_named(reason), ["rfc-gate", "workflow-gate"].into());
     }

@@ -21,6 +21,9 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     transcripts: transcript::READER,
 };
 
+/// A background task with any other status, such as `pending`, is still to wake the agent.
+const ENDED: [&str; 5] = ["completed", "failed", "killed", "stopped", "cancelled"];
+
 fn call(tool: &str, input: &Object) -> Call {
     let background = input.flag("run_in_background");
     match tool {
@@ -90,7 +93,8 @@ fn output(call: &Call, payload: &Object) -> Output {
 fn stop(payload: &Object) -> Stop {
     // A subagent that runs in the background is listed at its own stop.
     let own = payload.text("agent_id").unwrap_or_default();
-    let is_awaited = |task: &Object| task.is("status", "running") && !task.is("id", &own);
+    let is_awaited =
+        |task: &Object| !task.is("id", &own) && !ENDED.iter().any(|it| task.is("status", it));
     Stop {
         retry: payload.flag("stop_hook_active"),
         background_work: payload.objects("background_tasks").iter().any(is_awaited)

@@ -36,11 +36,8 @@ fn call(tool: &str, input: &Object) -> Call {
 fn decode(payload: &Object) -> Kind {
     let either = |keys: [&'static str; 2]| keys[usize::from(!payload.has(keys[0]))];
     let input = either(["tool_input", "toolArgs"]);
-    let call = match (payload.text(either(["tool_name", "toolName"])), payload.text(input)) {
-        (Some(_), Some(patch)) => wire::patch(&patch),
-        (Some(tool), None) => call(&tool, &payload.object(input)),
-        (None, _) => Call::Other,
-    };
+    let tool = payload.text(either(["tool_name", "toolName"]));
+    let call = tool.map_or(Call::Other, |tool| wire::call_with(payload, input, &tool, call));
     match event_name(payload).as_str() {
         "PreToolUse" => Kind::Before(call),
         "PostToolUse" => {

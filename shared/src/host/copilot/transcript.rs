@@ -90,8 +90,8 @@ fn from_assistant(data: &Object) -> Vec<Entry> {
     let call = |request: &Object| {
         let mut made =
             reader::tool_call(Host::Copilot, request, ["toolCallId", "name", "arguments"]);
-        if let Some(patch) = request.text("arguments") {
-            made.call = wire::patch(&patch);
+        if request.text("arguments").is_some() {
+            made.call = wire::call_with(request, "arguments", &made.tool, super::call);
         }
         Entry::Call(made)
     };

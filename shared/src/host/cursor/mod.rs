@@ -62,6 +62,9 @@ fn decode(payload: &Object) -> Kind {
             retry: payload.get("loop_count") != Some(0),
             background_work: false,
         }),
+        "beforesubmitprompt" => wire::prompt(payload.text("prompt").unwrap_or_default()),
+        "precompact" => Kind::Compaction,
+        "sessionstart" => Kind::SessionStart,
         _ => Kind::Other,
     }
 }
@@ -72,6 +75,7 @@ fn encode(kind: &Kind, answer: &Answer) -> Reply {
             json!({"permission": "deny", "agent_message": reason, "user_message": reason})
         }
         (Some(reason), _, Kind::Stop(_)) => json!({"followup_message": reason}),
+        (Some(reason), _, Kind::Prompt(_)) => json!({"continue": false, "user_message": reason}),
         (None, Some(context), Kind::After(..)) => json!({"additional_context": context}),
         _ => return Reply::Silence,
     };
