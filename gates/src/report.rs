@@ -1,10 +1,11 @@
 //! Reports for people: tables and colour, with quoted text made harmless.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
+use anyhow::Context;
 use serde::Serialize;
 use shared::text;
 
@@ -34,8 +35,10 @@ pub fn heading(title: impl Display) {
 }
 
 pub fn json(value: &impl Serialize) -> anyhow::Result<()> {
-    let _ = writeln!(std::io::stdout(), "{}", serde_json::to_string_pretty(value)?);
-    Ok(())
+    match writeln!(std::io::stdout(), "{}", serde_json::to_string_pretty(value)?) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write the report"),
+    }
 }
 
 /// The end of a command's `main`.

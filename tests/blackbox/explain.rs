@@ -45,6 +45,23 @@ fn explain_names_the_file_that_set_each_value() {
 }
 
 #[test]
+fn explain_shows_the_mode_of_the_project_that_a_command_moves_to() {
+    let sandbox = Sandbox::new();
+    let file = sandbox.new_repo("other").write(".gates.toml", "pr-guidance-gate.mode = 'warn'");
+    let explained = explain(&sandbox, &["cd ../other && gh pr create"]);
+    assert_eq!(explained["gates"]["pr-guidance-gate"]["mode"], "warn");
+    assert_eq!(explained["config"][0]["file"], json!(file));
+}
+
+#[test]
+fn explain_judges_no_other_command_than_was_typed() {
+    let sandbox = Sandbox::new();
+    sandbox.run("gates", &["explain", "npm", "test", "--", "cart"]).assert_fails("in quotes");
+    let explained = explain(&sandbox, &["--", "npm", "test", "--", "cart"]);
+    assert_eq!(explained["invocations"][0]["args"], json!(["test", "--", "cart"]));
+}
+
+#[test]
 fn explain_judges_a_stop_as_often_as_asked_and_leaves_no_state() {
     let sandbox = Sandbox::new();
     for _ in 0..4 {
@@ -89,6 +106,16 @@ fn what_the_user_has_allowed_or_the_project_lacks_is_skipped() {
 }
 
 #[test]
+fn the_users_rules_then_failures_then_the_total_come_last() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".gates.toml", format!("{RULE}blocks = ['git pull', 'git push']"));
+    let report = sandbox.run("gates", &["test"]).stdout;
+    let (_, end) = report.split_once("\nYour rules\n").unwrap();
+    let starts: Vec<_> = end.lines().filter_map(|line| line.split_whitespace().next()).collect();
+    assert!(matches!(starts[..], ["ok", "Failures", "FAIL", _total]), "{end}");
+}
+
+#[test]
 fn a_wrong_case_a_flawed_rule_or_a_harmful_option_fails() {
     let sandbox = Sandbox::new();
     let test = |config: &str| {
@@ -103,4 +130,11 @@ fn a_wrong_case_a_flawed_rule_or_a_harmful_option_fails() {
     test("[[wrappers]]\ncommand = 'gh'").assert_fails("[[wrappers]] change its verdict");
     test("[require-outstanding-sweep.patterns]\noffer = ['.']").assert_fails("blocks it");
     test("[oops").assert_fails("line 1");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn json_that_does_not_fit_on_the_disk_is_an_error() {
+    let script = "gates explain ls --json > /dev/full";
+    Sandbox::new().run("sh", &["-c", script]).assert_fails("cannot write the report");
 }

@@ -69,6 +69,7 @@ fn stats_follow_retries_and_waivers() {
         .is_blocked("pytest", NO_TESTS)
         .is_blocked("pytest", NO_TESTS)
         .is_blocked(waived, NO_TESTS);
+    first.is_blocked(waived, "[pr-guidance-gate] Read the guidelines.");
     first.runs(waived, "ok").runs(&format!("echo '{waived}'"), "").save_as("logs/a.jsonl");
     let mut second = Conversation::new(&sandbox, "b");
     second.on("2026-03-03").is_blocked("jest \x1b[2J", NO_TESTS).save_as("logs/deeper/b.jsonl");
@@ -235,6 +236,32 @@ fn a_file_that_several_workers_share_loses_nothing() {
     assert_eq!([&replay[TESTS]["blocks"], &replay[SWEEP]["blocks"]], [61, 60]);
 }
 
+#[test]
+fn examples_show_no_secret() {
+    let sandbox = Sandbox::new();
+    let mut it = Conversation::new(&sandbox, "a");
+    let file = it.is_blocked("DB_PASSWORD=hunter2 pytest", NO_TESTS).save();
+    for name in ["stats", "replay"] {
+        let text = report_on(&sandbox, name, &file).to_string();
+        assert!(text.contains("DB_PASSWORD=[masked] pytest"), "{text}");
+    }
+}
+
+#[test]
+fn a_file_without_a_conversation_is_named_and_spoils_nothing() {
+    let sandbox = Sandbox::new();
+    Conversation::new(&sandbox, "a").is_blocked("pytest", NO_TESTS).save_as("logs/a.jsonl");
+    sandbox.write("logs/b.jsonl", json!({ "type": "summary", "summary": "Work" }).to_string());
+    for args in [&["stats", "logs"][..], &["stats", "logs/a.jsonl", "logs/b.jsonl"]] {
+        let stats = report(&sandbox, args);
+        assert_eq!(stats["gates"][TESTS]["blocks"], 1);
+        assert!(stats["unreadable"][0].as_str().unwrap().contains("b.jsonl: not a transcript"));
+    }
+    let later = sandbox.run("gates", &["stats", "logs", "--since", "2026-03-01T11:00"]);
+    let text = later.assert_succeeds();
+    assert!(text.contains("0 sessions") && !text.contains("Never fired"), "{text}");
+}
+
 #[cfg(unix)]
 #[test]
 fn bad_arguments_name_their_cause() {
@@ -243,6 +270,7 @@ fn bad_arguments_name_their_cause() {
     for (args, cause) in [
         (&["nowhere"][..], "nowhere: No such file"),
         (&["logs/pipe.jsonl"], "not a regular file"),
+        (&["/dev/stdin"], "not a regular file"),
         (&["docs/pull-requests.md"], "not a transcript"),
         (&["--since", "soon"], "such as 7d"),
         (&["--project", "nowhere"], "no such folder"),

@@ -1,7 +1,7 @@
 //! `gates explain`: what the gates see in a command or a final message, and what they would say.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use serde::Serialize;
@@ -18,7 +18,7 @@ use crate::sweep::{self, Ending, Judge};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The command line, which is not run. Several words are taken as one simple command
+    /// The command line, in quotes. It is not run
     #[arg(required_unless_present = "stop", conflicts_with = "stop")]
     command: Vec<String>,
     /// Judge a final message instead
@@ -36,17 +36,26 @@ pub struct Args {
 }
 
 impl Args {
-    fn event_kind(&self) -> Kind {
+    fn event_kind(&self) -> anyhow::Result<Kind> {
         if let Some(message) = &self.stop {
-            return Kind::Stop(Stop::saying(message));
+            return Ok(Kind::Stop(Stop::saying(message)));
         }
         let text = match &self.command[..] {
             [line] => line.clone(),
+            // The parser drops the `--` of `npm test -- cart`, and that changes the verdict.
+            words if !is_as_typed(words) => anyhow::bail!("put the whole command in quotes"),
             words => words.iter().map(|word| text::shell_word(word)).collect::<Vec<_>>().join(" "),
         };
         let dialect = if self.powershell { Dialect::PowerShell } else { Dialect::Posix };
-        Kind::Before(Call::Shell(Command { text, dialect, background: self.background }))
+        Ok(Kind::Before(Call::Shell(Command { text, dialect, background: self.background })))
     }
+}
+
+fn is_as_typed(words: &[String]) -> bool {
+    let typed: Vec<_> = std::env::args_os().collect();
+    typed
+        .windows(words.len())
+        .any(|run| run.iter().zip(words).all(|(typed, word)| *typed == **word))
 }
 
 #[derive(Serialize)]
@@ -83,16 +92,21 @@ struct Opinion {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let event = Event::imagined(args.event_kind(), std::env::current_dir()?);
+    let event = Event::imagined(args.event_kind()?, std::env::current_dir()?);
     let environment = Environment::new(State::OnDisk);
     let context = environment.context(&event);
     let invocations = context.script().into_iter().flat_map(|script| &script.invocations);
+    let folders: Vec<_> = GATES.iter().map(|gate| folder_for(gate, &event, &context)).collect();
+    let opinions = GATES
+        .iter()
+        .zip(&folders)
+        .map(|(gate, folder)| (gate.about.name, opinion(gate, folder, &context)));
     let explanation = Explanation {
         invocations: invocations.map(Found::from).collect(),
         unreadable: context.script().err().map(|unreadable| unreadable.0.clone()),
-        gates: GATES.iter().map(|gate| (gate.about.name, opinion(gate, &context))).collect(),
+        gates: opinions.collect(),
         classifier: args.stop.as_ref().and_then(|said| sweep::ending(said, &context).ok()),
-        config: config::settings(&context.work_tree_at(&event.cwd)),
+        config: settings([&event.cwd].into_iter().chain(&folders), &context),
         config_error: context.config_at(&event.cwd).err().map(|fault| fault.to_string()),
     };
     if args.json {
@@ -103,12 +117,25 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn opinion(gate: &Gate, context: &Context) -> Opinion {
+/// Where the gate's `mode` comes from: a command may act on another project than it starts in.
+fn folder_for(gate: &Gate, event: &Event, context: &Context) -> PathBuf {
+    let is_asked = event.command().is_some() && gate.about.listens_to(event);
+    let project = is_asked.then(|| (gate.check)(event, context).ok()?.project).flatten();
+    project.unwrap_or_else(|| event.cwd.clone())
+}
+
+fn settings<'a>(folders: impl Iterator<Item = &'a PathBuf>, context: &Context) -> Vec<Setting> {
+    let mut seen = BTreeSet::new();
+    let all = folders.flat_map(|folder| config::settings(&context.work_tree_at(folder)));
+    all.filter(|it| seen.insert((it.file.clone(), it.key.clone(), it.value.clone()))).collect()
+}
+
+fn opinion(gate: &Gate, folder: &Path, context: &Context) -> Opinion {
     let Ruling { answer, culprit, .. } = runner::judge(gate, context);
     let objection = answer.blocks.iter().chain(&answer.asks).next();
     Opinion {
         verdict: if objection.is_some() { "block" } else { "pass" },
-        mode: format!("{:?}", context.options().mode(gate.about.name)).to_lowercase(),
+        mode: format!("{:?}", context.options_at(folder).mode(gate.about.name)).to_lowercase(),
         culprit,
         reason: objection.or(answer.for_agent.first()).cloned(),
         notice: answer.for_user.first().cloned(),

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use indicatif::HumanBytes;
-use jiff::civil::Date;
+use jiff::civil::{Date, DateTime};
+use jiff::tz::Offset;
 use jiff::{Timestamp, ToSpan};
 use shared::config::Period;
 
@@ -12,6 +13,8 @@ use crate::report::{self, DOUBTFUL, Table, styled};
 
 /// How many of the most blocked texts are shown for each gate.
 pub const EXAMPLES: usize = 5;
+/// How many of the files that were skipped are named. The JSON has them all.
+const SKIPPED_FILES: usize = 5;
 const CHART_DAYS: i32 = 14;
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
@@ -49,7 +52,7 @@ impl Args {
 }
 
 fn parse_since(text: &str) -> Result<Timestamp, String> {
-    let day = || format!("{text}T00:00:00Z").parse().ok();
+    let day = || Offset::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok();
     let ago = || {
         let Period(length) = Period::try_from(text.to_owned()).ok()?;
         Some(Timestamp::now().checked_sub(length).unwrap_or(Timestamp::UNIX_EPOCH))
@@ -60,7 +63,7 @@ fn parse_since(text: &str) -> Result<Timestamp, String> {
     })
 }
 
-/// Says what was read. False if that is nothing, so that there is no more to say.
+/// Says what was read. False if that is no conversation, so that there is no more to say.
 pub fn print_totals(totals: &Totals) -> bool {
     let Totals { transcripts, bytes, sessions, commands, stops, damaged_lines, unreadable } =
         totals;
@@ -82,11 +85,16 @@ pub fn print_totals(totals: &Totals) -> bool {
             format_args!("Skipped {}.", counted(*damaged_lines, "damaged line")),
         ));
     }
-    for cause in unreadable {
+    for cause in unreadable.iter().take(SKIPPED_FILES) {
         report::line(styled(DOUBTFUL, format_args!("Skipped {cause}")));
     }
-    report::line("");
-    *transcripts > 0
+    if let Some(more @ 1..) = unreadable.len().checked_sub(SKIPPED_FILES) {
+        report::line(styled(DOUBTFUL, format_args!("Skipped {}.", counted(more, "more file"))));
+    }
+    if *sessions > 0 {
+        report::line("");
+    }
+    *sessions > 0
 }
 
 pub fn print_examples(title: &str, examples: &[Example]) {

@@ -1,17 +1,24 @@
 //! `gates test`: the cases of the built-in gates and of the user's rules, under this configuration.
 
 use std::collections::BTreeMap;
+use std::iter;
 use std::path::Path;
 use std::process::ExitCode;
 
 use serde::Serialize;
 use shared::config::{Config, Mode};
+use shared::event::{Call, Kind};
+use shared::shell::Dialect;
 use shared::state::State;
 use shared::{Context, Environment, Event, Gate, WorkTree, runner, text};
 
 use crate::cases::{self, Case};
 use crate::report::{self, BAD, GOOD, QUIET, styled};
 use crate::{GATES, workflow};
+
+const BUILT_IN: &str = "Built-in gates";
+const RULES: &str = "Your rules";
+const FAILURES: &str = "Failures";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,6 +42,8 @@ struct Line {
     /// `block` or `pass`; none for a flaw of the rule itself.
     must: Option<&'static str>,
     text: String,
+    /// How a command is run, if not in the foreground of a POSIX shell.
+    run_in: Option<&'static str>,
     #[serde(flatten)]
     result: Finding,
 }
@@ -59,7 +68,8 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
                     _ => bench.run(gate, &case),
                 };
                 let must = Some(verdict(case.must_block));
-                report.add(gate, Line { rule: None, must, text: case.text, result });
+                let run_in = run_in(&case.kind);
+                report.add(gate, Line { rule: None, must, text: case.text, run_in, result });
             }
         }
         rule_lines(&config).for_each(|line| report.add(&workflow::GATE, line));
@@ -74,6 +84,12 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
 fn verdict(blocks: bool) -> &'static str {
     if blocks { "block" } else { "pass" }
+}
+
+fn run_in(kind: &Kind) -> Option<&'static str> {
+    let Kind::Before(Call::Shell(command)) = kind else { return None };
+    let dialect = matches!(command.dialect, Dialect::PowerShell).then_some("PowerShell");
+    dialect.or(command.background.then_some("background"))
 }
 
 /// The project as configured, and with less and less of its configuration, to tell why a case
@@ -121,6 +137,7 @@ fn rule_lines(config: &Config) -> impl Iterator<Item = Line> {
             rule: Some(rule.name.clone()),
             must: Some(verdict(case.must_block)),
             text: case.text,
+            run_in: None,
             result: match case.blocks {
                 Ok(blocks) if blocks == case.must_block => Finding::Passed,
                 Ok(true) => Finding::Failed("it sets the rule off".into()),
@@ -133,6 +150,7 @@ fn rule_lines(config: &Config) -> impl Iterator<Item = Line> {
         rule: Some(flaw.rule),
         must: None,
         text: String::new(),
+        run_in: None,
         result: Finding::Failed(flaw.cause),
     });
     cases.chain(flaws)
@@ -148,25 +166,42 @@ impl Report {
         self.gates.entry(gate.about.name).or_default().push(line);
     }
 
-    /// Failures come last, where they are seen.
+    /// What the user has written or must mend comes last, where it is seen.
     fn print(&self) {
-        let lines =
-            self.gates.iter().flat_map(|(gate, lines)| lines.iter().map(move |line| (gate, line)));
-        let mut lines: Vec<_> = lines.collect();
-        lines.sort_by_key(|(_, line)| matches!(line.result, Finding::Failed(_)));
-        for (gate, Line { rule, must, text, result }) in lines {
-            let (mark, why) = match result {
-                Finding::Passed => (styled(GOOD, "ok  "), None),
-                Finding::Failed(why) => (styled(BAD, "FAIL"), Some(why)),
-                Finding::Skipped(why) => (styled(QUIET, "skip"), Some(why)),
-            };
-            let owner = text::excerpt(rule.as_deref().unwrap_or(gate), 60);
-            let case = must.map(|must| format!(" must {must:5}  {}", text::excerpt(text, 80)));
-            let why = why.map(|why| format!(" ({})", text::excerpt(why, 300)));
-            let (case, why) = (case.unwrap_or_default(), why.unwrap_or_default());
-            report::line(format_args!("{mark} {owner:26}{case}{why}"));
+        for section in [BUILT_IN, RULES, FAILURES] {
+            let all = self.gates.iter().flat_map(|(gate, lines)| iter::repeat(gate).zip(lines));
+            let mut lines = all.filter(|(_, line)| line.section() == section).peekable();
+            if lines.peek().is_some() {
+                report::heading(section);
+            }
+            lines.for_each(|(gate, line)| line.print(gate));
         }
         let Self { passed, failed, skipped, .. } = self;
         report::heading(format_args!("{passed} passed, {failed} failed, {skipped} skipped"));
+    }
+}
+
+impl Line {
+    fn section(&self) -> &'static str {
+        match (&self.result, &self.rule) {
+            (Finding::Failed(_), _) => FAILURES,
+            (_, Some(_)) => RULES,
+            (_, None) => BUILT_IN,
+        }
+    }
+
+    fn print(&self, gate: &str) {
+        let Self { rule, must, text, run_in, result } = self;
+        let (mark, why) = match result {
+            Finding::Passed => (styled(GOOD, "ok  "), None),
+            Finding::Failed(why) => (styled(BAD, "FAIL"), Some(why)),
+            Finding::Skipped(why) => (styled(QUIET, "skip"), Some(why)),
+        };
+        let owner = text::excerpt(rule.as_deref().unwrap_or(gate), 60);
+        let case = must.map(|must| format!(" must {must:5}  {}", text::excerpt(text, 80)));
+        let run_in = run_in.map(|how| styled(QUIET, format_args!(" [{how}]")));
+        let why = why.map(|why| format!(" ({})", text::excerpt(why, 300)));
+        let rest: String = [case, run_in, why].into_iter().flatten().collect();
+        report::line(format_args!("{mark} {owner:26}{rest}"));
     }
 }

@@ -11,6 +11,8 @@ use shared::{Fault, WorkTree};
 
 use super::Totals;
 
+const NO_TRANSCRIPT: &str = "not a transcript: no line is a record of a known host";
+
 pub struct Selection {
     /// Transcripts, or folders of them. If there are none, each host's own folder.
     pub paths: Vec<PathBuf>,
@@ -82,14 +84,16 @@ impl Selection {
         }
         let mut files = BTreeSet::new();
         for path in &self.paths {
-            let real = path.canonicalize().with_context(|| path.display().to_string())?;
+            // A pipe has no real path. What is wrong with it shows when it is opened.
+            let real = path.canonicalize().unwrap_or_else(|_| path.clone());
             if real.is_dir() {
                 real.read_dir().with_context(|| path.display().to_string())?;
                 files.extend(transcript::files_under(&real));
-            } else if Transcript::recognise(&real)?.is_some() || real.metadata()?.len() == 0 {
+            } else if Transcript::recognise(&real)?.is_some() || transcript::is_jsonl(&real) {
+                // `*.jsonl` may name files that a host left without a conversation in them.
                 files.insert(real);
             } else {
-                bail!("{}: not a transcript: no line is a record of a known host", path.display());
+                bail!("{}: {NO_TRANSCRIPT}", path.display());
             }
         }
         Ok(files)
@@ -102,7 +106,12 @@ impl Selection {
         if self.since.is_some_and(|since| modified < since) {
             return Ok(None);
         }
-        let Some(transcript) = Transcript::recognise(&path)? else { return Ok(None) };
+        let Some(transcript) = Transcript::recognise(&path)? else {
+            // A host's own folder holds other files too.
+            let is_expected =
+                self.paths.is_empty() || path.metadata().is_ok_and(|it| it.len() == 0);
+            return if is_expected { Ok(None) } else { Err(Fault::in_file(&path, NO_TRANSCRIPT)) };
+        };
         let opening = transcript.opening()?;
         let is_ours = |project: &Project| {
             opening.cwd.as_ref().is_some_and(|cwd| project.holds(cwd))

@@ -11,6 +11,7 @@ use shared::text;
 
 use super::conversation::{Step, StepKind};
 use crate::GATES;
+use crate::audit::Secrets;
 
 /// Past this many different texts for one gate, new ones are left out of its examples.
 const MAX_TEXTS: usize = 20_000;
@@ -131,11 +132,15 @@ impl GateTally {
         self.waivers_tried.saturating_sub(self.waivers_refused)
     }
 
+    /// With secrets masked, since reports get shared.
     pub fn most_blocked(&self, limit: usize) -> Vec<Example> {
         let mut texts: Vec<_> = self.texts.iter().collect();
         texts.sort_unstable_by_key(|(text, count)| (std::cmp::Reverse(*count), *text));
-        let example =
-            |(text, count): (&String, &usize)| Example { text: text.clone(), count: *count };
+        let secrets = Secrets::of_environment();
+        let example = |(text, count): (&String, &usize)| Example {
+            text: secrets.mask(text).into(),
+            count: *count,
+        };
         texts.into_iter().take(limit).map(example).collect()
     }
 }
