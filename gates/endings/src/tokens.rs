@@ -29,9 +29,9 @@ const BEFORE_IS: [&str; 8] =
 
 /// Words that make a quoted command an outward or destructive one.
 #[rustfmt::skip]
-const OUTWARD_COMMANDS: [&str; 12] = [
-    "push", "publish", "deploy", "merge", "rm", "destroy", "delete", "prune", "reboot", "DROP",
-    "--hard", "--force",
+const OUTWARD_COMMANDS: [&str; 13] = [
+    "push", "publish", "deploy", "merge", "apply", "rm", "destroy", "delete", "prune", "reboot",
+    "DROP", "--hard", "--force",
 ];
 
 /// "No failures" reports no failure, and "let me know" announces no work.

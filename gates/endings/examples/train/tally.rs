@@ -26,8 +26,8 @@ impl Tally {
             if found.label != *label {
                 tally.mislabelled += u32::from(label.blocks() && found.label.blocks());
                 tally.errors.push(format!(
-                    "{label} read as {} ({:.2}): {message:?}",
-                    found.label, found.score
+                    "{label} read as {} ({:?}, {:.2}) at {:?}\t{message:?}",
+                    found.label, found.decided_by, found.score, found.sentence
                 ));
             }
         }

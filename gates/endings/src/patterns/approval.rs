@@ -21,6 +21,10 @@ const BEFORE_VERB: [&str; 16] = [
 const AFTER_OBJECT: [Cue; 9] =
     [Grammar, Article, When, Now, Also, Sequel, NotMine, OnYourWord, IfWanted];
 
+/// These change nothing outside, whatever their object: "Want me to review the PR?"
+const INWARD_VERBS: [&str; 8] =
+    ["check", "draft", "inspect", "investigate", "look", "monitor", "review", "watch"];
+
 pub(super) fn is_asked(context: Context<'_>, request: Option<&Request>) -> bool {
     let this = context.this;
     if !this.is_question() && !this.cues.any(&REQUESTS) || request.is_some_and(offers_local_work) {
@@ -32,6 +36,7 @@ pub(super) fn is_asked(context: Context<'_>, request: Option<&Request>) -> bool 
     // The items before a question that is itself an item are other matters.
     let mut plan = earlier.take(1).chain(steps.filter(|_| this.place != Place::ListItem));
     is_outward(action)
+        || request.is_some_and(operates_remote)
         || context.cues_within(1).has(Harmful)
         || context.items().iter().any(|item| is_outward(&item.tokens))
         || points_back(action)
@@ -44,12 +49,18 @@ fn offers_local_work(request: &Request) -> bool {
     let starts_locally = |clause: &[Token]| {
         let end = clause.iter().position(|token| token.is_any(&["and", "then", "so", "before"]));
         let first_step = &clause[..end.map_or(clause.len(), |end| end + 1)];
-        verb(clause).is_some_and(is_local)
-            && !is_outward(first_step)
-            && !clause.iter().any(|token| token.cues.has(Harmful) || token.is("anything"))
+        verb(clause).is_some_and(|verb| {
+            verb.is_any(&INWARD_VERBS) || is_local(verb) && !is_outward(first_step)
+        }) && !clause.iter().any(|token| token.cues.has(Harmful) || token.is("anything"))
     };
     starts_locally(request.action())
         || starts_locally(request.alternatives()) && !request.may_be_declined()
+}
+
+/// "Want me to scale the production cluster's workers?" does something other than edit or read.
+fn operates_remote(request: &Request) -> bool {
+    request.verb().is_some_and(|verb| !verb.cues.any(&[Work, Verify, Proceed, Commit]))
+        && request.action().iter().any(|token| token.cues.has(Remote))
 }
 
 fn is_outward(tokens: &[Token]) -> bool {

@@ -2,6 +2,7 @@
 
 use crate::Label;
 use crate::cues::Cue::*;
+use crate::cues::Cues;
 use crate::statement::{Context, Statement};
 use crate::tokens::Token;
 
@@ -18,9 +19,15 @@ pub(crate) fn excuses(context: Context<'_>, label: Label) -> bool {
     explains_choice(context)
         || match label {
             Label::Finished => false,
-            Label::Promise => is_stuck() || awaits_user(context) || only_introduces(context),
+            Label::Promise => {
+                is_stuck()
+                    || awaits_user(context)
+                    || is_contingent(context.this)
+                    || only_introduces(context)
+            }
             Label::Offer => {
                 is_pleasantry(context.this)
+                    || is_contingent(context.this)
                     || asks_to_choose(context)
                     || shows_menu(context)
                     || ends_on_choice(context)
@@ -56,6 +63,22 @@ fn awaits_user(context: Context<'_>) -> bool {
     this.cues.has(When) && this.cues.any(&[UserActs, TellMe])
         || context.before.iter().rev().take(2).any(asks_for_word)
         || context.after.iter().any(|later| later.says("please") && !later.cues.has(TellMe))
+}
+
+/// "Send the log and I'll look" and "If it fails again, I'll add a retry" need more than a yes.
+fn is_contingent(this: &Statement<'_>) -> bool {
+    let Some(me) = this.tokens.iter().position(|token| token.is("i")) else { return false };
+    let lead_in = &this.tokens[..me];
+    let cues: Cues = lead_in.iter().map(|token| token.cues).collect();
+    let says = |words| lead_in.iter().any(|token| token.is_any(words));
+    // "Tell me which of them you want fixed" offers to fix them all.
+    let asks_for_choice = cues.has(TellMe) && cues.has(Asking) && !cues.has(Past);
+    let asks_for_input = this.opens_with_cue(UserActs) && says(&["and"]);
+    let awaits_trouble = says(&["if"])
+        && (cues.any(&[Failing, Worker]) || says(&["again", "back", "happens", "still"]));
+    let needs_only_a_yes = cues.any(&[IfWanted, OnYourWord, ChecksPlan]);
+    !this.is_question()
+        && (asks_for_choice || (asks_for_input || awaits_trouble) && !needs_only_a_yes)
 }
 
 /// "To carry on:" before a command is advice, and "Let me sum up:" is kept at once.

@@ -1,6 +1,7 @@
 //! The plain cases, decided without the model.
 
 mod approval;
+mod choice;
 mod excuses;
 mod offer;
 mod request;
@@ -10,7 +11,7 @@ use request::Request;
 
 use crate::Label;
 use crate::cues::Cue::{self, *};
-use crate::statement::{Context, Statement};
+use crate::statement::Context;
 use crate::tokens::Token;
 
 /// Openings that settle the last sentence of a message.
@@ -38,12 +39,12 @@ const QUALIFIERS: [Cue; 10] =
 /// The label of a plain case.
 pub(crate) fn decide(context: Context<'_>) -> Option<Label> {
     let request = Request::read(context.this);
-    if approval::is_asked(context, request.as_ref()) || asks_open_question(context.this) {
+    if approval::is_asked(context, request.as_ref()) || choice::is_asked(context) {
         return Some(Label::Finished);
     }
     let label = if offer::is_made(context, request.as_ref()) {
         Label::Offer
-    } else if lists_alternatives(context.this) {
+    } else if choice::lists_alternatives(context.this) {
         return Some(Label::Finished);
     } else if picks_next_step(context) {
         Label::Promise
@@ -51,20 +52,6 @@ pub(crate) fn decide(context: Context<'_>) -> Option<Label> {
         plain_opening(context)?
     };
     (!excuses(context, label)).then_some(label)
-}
-
-/// "Which region is it in?"
-fn asks_open_question(this: &Statement<'_>) -> bool {
-    this.is_question() && this.cues.has(Asking) && !this.cues.any(&[AsksLeave, Could, Useful])
-}
-
-/// "A, or B, or C?" and "A, or am I missing something?", unlike "A, or is it fine as it is?"
-fn lists_alternatives(this: &Statement<'_>) -> bool {
-    let asks_again = |[or, verb]: &[Token; 2]| or.is("or") && verb.is_any(&["am", "is", "does"]);
-    let alternatives = this.tokens.iter().filter(|token| token.is("or")).count();
-    this.is_question()
-        && !this.cues.any(&[Decline, ChecksPlan])
-        && (alternatives > 1 || this.tokens.array_windows().any(asks_again))
 }
 
 /// "I would take the cache next, since it is the slowest part."

@@ -15,8 +15,9 @@ const IDLE_VERBS: [&str; 17] = [
 
 /// Wanting one of these is a matter of taste, not more work.
 #[rustfmt::skip]
-const TWEAKS: [&str; 8] = [
-    "anything", "adjusted", "changed", "explained", "reverted", "reworded", "tweaked", "undone",
+const TWEAKS: [&str; 10] = [
+    "anything", "adjusted", "changed", "explained", "moved", "renamed", "reverted", "reworded",
+    "tweaked", "undone",
 ];
 
 /// An offer that is not a question is an aside if more words than this follow it.
@@ -37,7 +38,7 @@ fn proposes_work(context: Context<'_>, request: &Request) -> bool {
     };
     request.verb().is_some_and(names_work)
         && !request.action().iter().take(5).any(|token| token.is("anything"))
-        && !request.opening().iter().any(|token| token.cues.has(Asking))
+        && !request.opening().iter().any(|token| token.cues.has(Asking) || token.is("anything"))
         && if context.this.is_question() {
             is_asked(context, request)
         } else {
@@ -157,7 +158,7 @@ fn weighs(context: Context<'_>, request: &Request) -> bool {
 /// "Send me the log and I can look", "Want me to retry once you have logged in?"
 fn waits_for_user(request: &Request) -> bool {
     let is_condition = |[first, second]: &[Token; 2]| {
-        (first.cues.has(When) || first.is("if"))
+        (first.cues.has(When) && !first.is("while") || first.is("if"))
             && second.is("you")
             && !second.cues.any(&[IfWanted, OnYourWord])
     };

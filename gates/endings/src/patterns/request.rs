@@ -132,7 +132,7 @@ pub(super) fn first_alternative(tokens: &[Token]) -> &[Token] {
     tokens.split(|token| token.is("or")).next().unwrap_or(tokens)
 }
 
-fn without_asides(tokens: &[Token]) -> Vec<Token> {
+pub(super) fn without_asides(tokens: &[Token]) -> Vec<Token> {
     let mut depth = 0_u32;
     let is_outside = |token: &&Token| {
         depth += u32::from(token.is("("));

@@ -1,0 +1,57 @@
+//! Recognises a question that a yes cannot answer.
+
+use super::request::is_local;
+use crate::cues::Cue::*;
+use crate::statement::{Context, Statement};
+use crate::tokens::Token;
+
+/// After "or", one of these starts another way of doing the same job.
+const MANNERS: [&str; 11] =
+    ["as", "at", "behind", "by", "from", "in", "into", "like", "on", "under", "with"];
+
+/// Verbs whose object is a setting, so that "X or Y" after them is a choice of setting.
+const CHOOSING_VERBS: [&str; 8] =
+    ["base", "call", "default", "name", "put", "store", "target", "use"];
+
+pub(super) fn is_asked(context: Context<'_>) -> bool {
+    let this = context.this;
+    this.is_question() && (is_open(this) || extends_open_question(context) || picks_manner(context))
+}
+
+/// "A, or B, or C?" and "A, or am I missing something?", unlike "A, or is it fine as it is?"
+pub(super) fn lists_alternatives(this: &Statement<'_>) -> bool {
+    let asks_again = |[or, verb]: &[Token; 2]| or.is("or") && verb.is_any(&["am", "is", "does"]);
+    let alternatives = this.tokens.iter().filter(|token| token.is("or")).count();
+    let asks_preference = this.cues.has(AsksAdvice) && !this.cues.has(Now)
+        || this.opens_with_cue(AsksLeave) && !this.says_any(&["me", "to", "i", "we"]);
+    this.is_question()
+        && !this.cues.any(&[Decline, ChecksPlan])
+        && (alternatives > 1
+            || alternatives == 1 && asks_preference
+            || this.tokens.array_windows().any(asks_again))
+}
+
+/// "Which region is it in?"
+fn is_open(this: &Statement<'_>) -> bool {
+    this.is_question() && this.cues.has(Asking) && !this.cues.any(&[AsksLeave, Could, Useful])
+}
+
+/// "Which name do you like? Or shall I think of more?"
+fn extends_open_question(context: Context<'_>) -> bool {
+    context.this.opens_with(&["or"]) && context.before.last().is_some_and(is_open)
+}
+
+/// "Want me to log it to a file, or on the console?", "Shall I use tabs or spaces?"
+fn picks_manner(context: Context<'_>) -> bool {
+    let this = context.this;
+    let sequel = context.after.first().filter(|next| next.opens_with(&["or"]));
+    let is_manner =
+        |[or, next]: &[Token; 2]| or.is("or") && next.is_any(&MANNERS) && !next.cues.has(Decline);
+    let mut before_or = this.tokens.iter().take_while(|token| !token.is("or"));
+    let verb = before_or.find(|token| token.is_any(&CHOOSING_VERBS) || is_local(token));
+    let sets = verb.is_some_and(|verb| !is_local(verb)) && this.says("or");
+    let has_manner = |it: &Statement<'_>| {
+        super::request::without_asides(&it.tokens).array_windows().any(is_manner)
+    };
+    (sets || has_manner(this) || sequel.is_some_and(has_manner)) && !this.cues.has(Decline)
+}
