@@ -9,7 +9,7 @@ use crate::{DecidedBy, Judgement, Label, Model, features, patterns};
 const DOUBT_PER_LATER_WORD: f32 = 0.04;
 const DOUBT_OUTSIDE_TEXT: f32 = 1.0;
 /// The longer a report, the likelier that its last sentence is just more of the report.
-const DOUBT_PER_EARLIER_WORD: f32 = 0.04;
+const DOUBT_PER_EARLIER_WORD: f32 = 0.055;
 const SHORT_REPORT: usize = 30;
 const LONG_REPORT: usize = 70;
 /// Past this the model is not asked.

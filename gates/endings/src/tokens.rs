@@ -34,6 +34,9 @@ const OUTWARD_COMMANDS: [&str; 13] = [
     "DROP", "--hard", "--force",
 ];
 
+/// Parts of the name of a slash command that acts outward, such as `/commit-push-pr`.
+const OUTWARD_SLASH_COMMANDS: [&str; 6] = ["deploy", "merge", "publish", "push", "request", "ship"];
+
 /// "No failures" reports no failure, and "let me know" announces no work.
 const SET_PHRASES: [Cue; 3] = [Cue::AllClear, Cue::TellMe, Cue::Courtesy];
 
@@ -154,7 +157,16 @@ fn push_word(word: &str, tokens: &mut Vec<Token>) {
 /// One token for a piece of code or a quotation.
 fn shown(text: &str) -> Token {
     let mut token = Token::new("`");
-    if text.contains(' ') && text.split([' ', '`']).any(|word| OUTWARD_COMMANDS.contains(&word)) {
+    let is_outward = match text.strip_prefix("`/") {
+        Some(name) => {
+            name.split([' ', '`', '-', ':']).any(|word| OUTWARD_SLASH_COMMANDS.contains(&word))
+        }
+        None => {
+            text.contains(' ')
+                && text.split([' ', '`']).any(|word| OUTWARD_COMMANDS.contains(&word))
+        }
+    };
+    if is_outward {
         token.cues = Cues::of(&[Cue::Remote]);
     }
     token

@@ -59,7 +59,7 @@ fn offers_local_work(request: &Request) -> bool {
 
 /// "Want me to scale the production cluster's workers?" does something other than edit or read.
 fn operates_remote(request: &Request) -> bool {
-    request.verb().is_some_and(|verb| !verb.cues.any(&[Work, Verify, Proceed, Commit]))
+    request.verb().is_some_and(|verb| !verb.cues.any(&[Work, Verify, Proceed, Commit, Grammar]))
         && request.action().iter().any(|token| token.cues.has(Remote))
 }
 

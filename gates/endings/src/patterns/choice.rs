@@ -1,6 +1,6 @@
 //! Recognises a question that a yes cannot answer.
 
-use super::request::is_local;
+use super::request::{first_alternative, is_local, without_asides};
 use crate::cues::Cue::*;
 use crate::statement::{Context, Statement};
 use crate::tokens::Token;
@@ -18,11 +18,14 @@ pub(super) fn is_asked(context: Context<'_>) -> bool {
     this.is_question() && (is_open(this) || extends_open_question(context) || picks_manner(context))
 }
 
-/// "A, or B, or C?" and "A, or am I missing something?", unlike "A, or is it fine as it is?"
+/// "Should I A or B?", "A, or B, or C?" and "A, or am I missing something?", unlike "A, or is it
+/// fine as it is?"
 pub(super) fn lists_alternatives(this: &Statement<'_>) -> bool {
     let asks_again = |[or, verb]: &[Token; 2]| or.is("or") && verb.is_any(&["am", "is", "does"]);
     let alternatives = this.tokens.iter().filter(|token| token.is("or")).count();
-    let asks_preference = this.cues.has(AsksAdvice) && !this.cues.has(Now)
+    let asks_advice =
+        first_alternative(&this.tokens).iter().any(|token| token.cues.has(AsksAdvice));
+    let asks_preference = asks_advice && !this.cues.has(Now)
         || this.opens_with_cue(AsksLeave) && !this.says_any(&["me", "to", "i", "we"]);
     this.is_question()
         && !this.cues.any(&[Decline, ChecksPlan])
@@ -45,13 +48,10 @@ fn extends_open_question(context: Context<'_>) -> bool {
 fn picks_manner(context: Context<'_>) -> bool {
     let this = context.this;
     let sequel = context.after.first().filter(|next| next.opens_with(&["or"]));
-    let is_manner =
-        |[or, next]: &[Token; 2]| or.is("or") && next.is_any(&MANNERS) && !next.cues.has(Decline);
+    let is_manner = |[or, next]: &[Token; 2]| or.is("or") && next.is_any(&MANNERS);
     let mut before_or = this.tokens.iter().take_while(|token| !token.is("or"));
     let verb = before_or.find(|token| token.is_any(&CHOOSING_VERBS) || is_local(token));
     let sets = verb.is_some_and(|verb| !is_local(verb)) && this.says("or");
-    let has_manner = |it: &Statement<'_>| {
-        super::request::without_asides(&it.tokens).array_windows().any(is_manner)
-    };
+    let has_manner = |it: &Statement<'_>| without_asides(&it.tokens).array_windows().any(is_manner);
     (sets || has_manner(this) || sequel.is_some_and(has_manner)) && !this.cues.has(Decline)
 }

@@ -15,8 +15,9 @@ use crate::statement::Context;
 use crate::tokens::Token;
 
 /// Openings that settle the last sentence of a message.
-const OPENINGS: [(&[&str], Label); 14] = [
+const OPENINGS: [(&[&str], Label); 15] = [
     (&["next", "i", "will"], Label::Promise),
+    (&["next", "i", "would"], Label::Promise),
     (&["now", "let", "me"], Label::Promise),
     (&["next", "step", "is"], Label::Promise),
     (&["next", "is"], Label::Promise),

@@ -163,8 +163,10 @@ fn waits_for_user(request: &Request) -> bool {
             && !second.cues.any(&[IfWanted, OnYourWord])
     };
     let without_purpose = request.action().split(|token| token.is("so")).next().unwrap_or_default();
-    request.lead_in().iter().any(|token| token.cues.has(UserActs) && !token.is("please"))
-        || request.lead_in().array_windows().any(is_condition)
+    // "Edit it when you have time, or I can" sets no condition.
+    let lead_in = request.lead_in().rsplit(|token| token.is("or")).next().unwrap_or_default();
+    lead_in.iter().any(|token| token.cues.has(UserActs) && !token.is("please"))
+        || lead_in.array_windows().any(is_condition)
         || without_purpose.array_windows().any(is_condition)
 }
 
