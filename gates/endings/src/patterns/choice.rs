@@ -34,9 +34,16 @@ pub(super) fn lists_alternatives(this: &Statement<'_>) -> bool {
             || this.tokens.array_windows().any(asks_again))
 }
 
-/// "Which region is it in?"
+/// "Which region is it in?" and "What would you like?", unlike "How about a test?"
 fn is_open(this: &Statement<'_>) -> bool {
-    this.is_question() && this.cues.has(Asking) && !this.cues.any(&[AsksLeave, Could, Useful])
+    let asks_wish = |[asking, verb, you]: &[Token; 3]| {
+        asking.cues.has(Asking) && verb.is_any(&["do", "would"]) && you.is("you")
+    };
+    let proposes = this.cues.any(&[AsksLeave, Could, Useful]);
+    this.is_question()
+        && this.cues.has(Asking)
+        && (!proposes
+            || this.tokens.array_windows().any(asks_wish) && !this.says_any(&["me", "my"]))
 }
 
 /// "Which name do you like? Or shall I think of more?"

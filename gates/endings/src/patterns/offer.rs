@@ -28,6 +28,7 @@ pub(super) fn is_made(context: Context<'_>, request: Option<&Request>) -> bool {
         || asks_for_yes(context)
         || submits_plan(context)
         || stops_for_yes(context)
+        || stands_ready(context)
         || invites_order(context)
 }
 
@@ -81,6 +82,16 @@ fn stops_for_yes(context: Context<'_>) -> bool {
         && !context.cues_within(1).any(&[Outward, Remote, Harmful, Worker, Asking])
         && !this.cues.has(Could)
         && context.is_last()
+}
+
+/// "Ready for phase 2 whenever you are", unlike "Ready for review whenever you are".
+fn stands_ready(context: Context<'_>) -> bool {
+    let this = context.this;
+    this.opens_with(&["ready"])
+        && this.cues.has(OnYourWord)
+        && (this.says_any(&["batch", "phase", "stage", "step"]) || this.cues.has(Commit))
+        && !this.cues.any(&[UserActs, Outward, Remote])
+        && is_prominent(context)
 }
 
 /// "Say if you want the export fixed too", unlike "…if you want it changed".
