@@ -1,6 +1,6 @@
 //! Recognises a question that a yes cannot answer.
 
-use super::request::{first_alternative, is_local, without_asides};
+use super::request::{Request, first_alternative, without_asides};
 use crate::cues::Cue::*;
 use crate::statement::{Context, Statement};
 use crate::tokens::Token;
@@ -13,9 +13,10 @@ const MANNERS: [&str; 11] =
 const CHOOSING_VERBS: [&str; 8] =
     ["base", "call", "default", "name", "put", "store", "target", "use"];
 
-pub(super) fn is_asked(context: Context<'_>) -> bool {
+pub(super) fn is_asked(context: Context<'_>, request: Option<&Request>) -> bool {
     let this = context.this;
-    this.is_question() && (is_open(this) || extends_open_question(context) || picks_manner(context))
+    this.is_question()
+        && (is_open(this) || extends_open_question(context) || picks_manner(context, request))
 }
 
 /// "Should I A or B?", "A, or B, or C?" and "A, or am I missing something?", unlike "A, or is it
@@ -52,13 +53,14 @@ fn extends_open_question(context: Context<'_>) -> bool {
 }
 
 /// "Want me to log it to a file, or on the console?", "Shall I use tabs or spaces?"
-fn picks_manner(context: Context<'_>) -> bool {
-    let this = context.this;
-    let sequel = context.after.first().filter(|next| next.opens_with(&["or"]));
+fn picks_manner(context: Context<'_>, request: Option<&Request>) -> bool {
     let is_manner = |[or, next]: &[Token; 2]| or.is("or") && next.is_any(&MANNERS);
-    let mut before_or = this.tokens.iter().take_while(|token| !token.is("or"));
-    let verb = before_or.find(|token| token.is_any(&CHOOSING_VERBS) || is_local(token));
-    let sets = verb.is_some_and(|verb| !is_local(verb)) && this.says("or");
     let has_manner = |it: &Statement<'_>| without_asides(&it.tokens).array_windows().any(is_manner);
-    (sets || has_manner(this) || sequel.is_some_and(has_manner)) && !this.cues.has(Decline)
+    let sequel = context.after.first().filter(|next| next.opens_with(&["or"]));
+    let sets = |request: &Request| {
+        request.verb().is_some_and(|verb| verb.is_any(&CHOOSING_VERBS))
+            && !request.alternatives().is_empty()
+    };
+    (request.is_some_and(sets) || has_manner(context.this) || sequel.is_some_and(has_manner))
+        && !context.this.cues.has(Decline)
 }

@@ -59,7 +59,9 @@ fn goes_on_to_ask(context: Context<'_>) -> bool {
 /// "Once you have logged in, I'll carry on.", "Tell me when it is up. Then I'll test it."
 fn awaits_user(context: Context<'_>) -> bool {
     let this = context.this;
-    let asks_for_word = |it: &Statement<'_>| it.cues.has(When) && it.cues.has(TellMe);
+    let asks_for_word = |it: &Statement<'_>| {
+        if it.cues.has(TellMe) { it.cues.has(When) } else { it.opens_with(&["please"]) }
+    };
     this.cues.has(When) && this.cues.any(&[UserActs, TellMe])
         || context.before.iter().rev().take(2).any(asks_for_word)
         || context.after.iter().any(|later| later.says("please") && !later.cues.has(TellMe))
@@ -75,7 +77,8 @@ fn is_contingent(this: &Statement<'_>) -> bool {
     let asks_for_choice = cues.has(TellMe) && cues.has(Asking) && !cues.has(Past);
     let asks_for_input = this.opens_with_cue(UserActs) && says(&["and"]);
     let awaits_trouble = says(&["if"])
-        && (cues.any(&[Failing, Worker]) || says(&["again", "back", "happens", "still"]));
+        && (cues.any(&[Failing, Worker])
+            || says(&["again", "back", "happens", "hit", "notice", "see", "still"]));
     let needs_only_a_yes = cues.any(&[IfWanted, OnYourWord, ChecksPlan]);
     !this.is_question()
         && (asks_for_choice || (asks_for_input || awaits_trouble) && !needs_only_a_yes)

@@ -40,7 +40,8 @@ const QUALIFIERS: [Cue; 10] =
 /// The label of a plain case.
 pub(crate) fn decide(context: Context<'_>) -> Option<Label> {
     let request = Request::read(context.this);
-    if approval::is_asked(context, request.as_ref()) || choice::is_asked(context) {
+    if approval::is_asked(context, request.as_ref()) || choice::is_asked(context, request.as_ref())
+    {
         return Some(Label::Finished);
     }
     let label = if offer::is_made(context, request.as_ref()) {

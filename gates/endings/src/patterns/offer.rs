@@ -26,6 +26,7 @@ const MOST_LATER_WORDS: usize = 45;
 pub(super) fn is_made(context: Context<'_>, request: Option<&Request>) -> bool {
     request.is_some_and(|request| proposes_work(context, request))
         || asks_for_yes(context)
+        || asks_before_work(context)
         || submits_plan(context)
         || stops_for_yes(context)
         || stands_ready(context)
@@ -58,6 +59,20 @@ fn asks_for_yes(context: Context<'_>) -> bool {
         && this.place == Place::Text
         && !this.cues.any(&[Now, UserActs])
         && (!this.says("or") || this.cues.any(&[Decline, Courtesy]))
+}
+
+/// "Any changes before I start?"
+fn asks_before_work(context: Context<'_>) -> bool {
+    let this = context.this;
+    let starts = |[before, me, verb]: &[Token; 3]| {
+        before.is("before") && me.is("i") && (verb.cues.has(Proceed) || is_local(verb))
+    };
+    let invites_changes = this.says_any(&["any", "anything"]) || this.cues.has(ChecksPlan);
+    this.is_question()
+        && invites_changes
+        && this.tokens.array_windows().any(starts)
+        && !this.cues.any(&[Outward, Remote])
+        && is_prominent(context)
 }
 
 /// "Let me know if the plan looks right."
