@@ -42,7 +42,7 @@ fn assert_never_skipped(gate: &str, command: &str, others: &[&str]) {
                 "{command}\nwith {installed}: {seen:?}"
             );
         }
-        agent.finish("Nothing ran.");
+        agent.finish("NOTHING-OUTSTANDING");
     }
 }
 
