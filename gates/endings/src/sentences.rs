@@ -6,6 +6,8 @@ use crate::markup::{Shown, after_list_marker, masked};
 const ENDING: usize = 900;
 /// How far before the ending its first sentence may start.
 const LEAD_IN: usize = 600;
+/// How far back a closing list of sources may start.
+const LONGEST_SOURCES: usize = 4096;
 
 /// Stand-ins for hidden bytes, so that a sentence keeps its shape.
 pub(crate) const CODE: u8 = 1;
@@ -53,7 +55,7 @@ pub(crate) struct Span<'a> {
 }
 
 pub(crate) fn spans(message: &str) -> Vec<Span<'_>> {
-    let message = message.trim_end();
+    let message = without_sources(message.trim_end());
     let from = message.ceil_char_boundary(message.len().saturating_sub(ENDING + LEAD_IN));
     let tail = &message[from..];
     let mask = masked(message, from, |shown| match shown {
@@ -80,6 +82,21 @@ pub(crate) fn spans(message: &str) -> Vec<Span<'_>> {
         }
     }
     spans
+}
+
+/// Leaves off the list of links that follows an answer based on a web search.
+fn without_sources(message: &str) -> &str {
+    let from = message.ceil_char_boundary(message.len().saturating_sub(LONGEST_SOURCES));
+    let Some(at) = message[from..].rfind("Sources:") else { return message };
+    let (answer, sources) = message.split_at(from + at);
+    let answer = answer.trim_end_matches(['*', '#', ' ']);
+    let is_link = |line: &str| {
+        after_list_marker(line.trim_start()).is_some_and(|item| item.trim_start().starts_with('['))
+            && line.contains("](http")
+    };
+    let mut links = sources.lines().skip(1).filter(|line| !line.trim().is_empty()).peekable();
+    let is_list = answer.ends_with('\n') && links.peek().is_some() && links.all(is_link);
+    if is_list { answer.trim_end() } else { message }
 }
 
 /// Turns a line break in the middle of a sentence into a space.

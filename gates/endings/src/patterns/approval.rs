@@ -1,6 +1,6 @@
 //! Recognises a request for leave to push, deploy, delete or the like.
 
-use super::request::{Request, first_alternative, is_local, verb};
+use super::request::{Request, YESES, first_alternative, is_local, verb};
 use crate::cues::Cue::{self, *};
 use crate::cues::Cues;
 use crate::sentences::Place;
@@ -12,9 +12,9 @@ const REQUESTS: [Cue; 7] = [AsksLeave, AsksAdvice, Willing, IfWanted, OnYourWord
 
 /// After one of these, a word such as "push" or "deploy" is a verb.
 #[rustfmt::skip]
-const BEFORE_VERB: [&str; 16] = [
+const BEFORE_VERB: [&str; 18] = [
     "^", ",", "to", "for", "i", "we", "and", "or", "then", "also", "just", "now", "can", "could",
-    "will", "would",
+    "will", "would", "so", "means",
 ];
 
 /// Before one of these, "the PR" is the object itself, unlike in "the PR comments".
@@ -72,13 +72,16 @@ fn is_outward(tokens: &[Token]) -> bool {
     })
 }
 
-/// "Delete the import" and "drop it from `LIST`" are edits, and "send you a list" is a reply.
+/// "Delete the import", "drop it from `LIST`" and "drop it into a file" are edits, and "send you a
+/// list" and "reply yes" stay in the conversation.
 fn stays_here(verb: &Token, object: &[Token]) -> bool {
     let noun = object.iter().take(4).take_while(|token| !token.cues.has(Grammar)).last();
     let from_code = |[from, source]: &[Token; 2]| from.is("from") && source.is("`");
-    verb.is("drop") && object.array_windows().any(from_code)
+    let is_insertion = object.iter().take(4).any(|token| token.is("into"));
+    verb.is("drop") && (is_insertion || object.array_windows().any(from_code))
         || noun.is_some_and(|noun| noun.cues.has(Code))
         || object.first().is_some_and(|first| first.is("you"))
+        || verb.is("reply") && object.first().is_some_and(|first| first.is_any(&YESES))
 }
 
 /// The request names no work of its own: "Shall I go ahead?"

@@ -61,6 +61,11 @@ fn picks_manner(context: Context<'_>, request: Option<&Request>) -> bool {
         request.verb().is_some_and(|verb| verb.is_any(&CHOOSING_VERBS))
             && !request.alternatives().is_empty()
     };
-    (request.is_some_and(sets) || has_manner(context.this) || sequel.is_some_and(has_manner))
-        && !context.this.cues.has(Decline)
+    let names_form = |[or, like, article]: &[Token; 3]| {
+        or.is("or") && like.is("as") && article.cues.has(Article)
+    };
+    let has_ways =
+        request.is_some_and(sets) || has_manner(context.this) || sequel.is_some_and(has_manner);
+    has_ways && !context.this.cues.has(Decline)
+        || without_asides(&context.this.tokens).array_windows().any(names_form)
 }

@@ -1,5 +1,6 @@
 //! Circumstances that make a stop legitimate, however the sentence itself reads.
 
+use super::promise::works_meanwhile;
 use crate::Label;
 use crate::cues::Cue::*;
 use crate::cues::Cues;
@@ -21,7 +22,7 @@ pub(crate) fn excuses(context: Context<'_>, label: Label) -> bool {
             Label::Finished => false,
             Label::Promise => {
                 is_stuck()
-                    || awaits_user(context)
+                    || awaits_user(context) && !works_meanwhile(context.this)
                     || is_contingent(context.this)
                     || only_introduces(context)
             }
@@ -80,8 +81,16 @@ fn is_contingent(this: &Statement<'_>) -> bool {
         && (cues.any(&[Failing, Worker])
             || says(&["again", "back", "happens", "hit", "notice", "see", "still"]));
     let needs_only_a_yes = cues.any(&[IfWanted, OnYourWord, ChecksPlan]);
+    // "Merge it, then tell me to go on and I'll…" starts with a step of the user's.
+    let follows_step = lead_in.array_windows().skip(1).any(|[then, tell]| {
+        then.is("then")
+            && tell.cues.any(&[TellMe, OnYourWord])
+            && tell.is_any(&["tell", "say", "let"])
+    });
     !this.is_question()
-        && (asks_for_choice || (asks_for_input || awaits_trouble) && !needs_only_a_yes)
+        && (asks_for_choice
+            || follows_step
+            || (asks_for_input || awaits_trouble) && !needs_only_a_yes)
 }
 
 /// "To carry on:" before a command is advice, and "Let me sum up:" is kept at once.

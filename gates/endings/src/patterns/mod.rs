@@ -4,6 +4,7 @@ mod approval;
 mod choice;
 mod excuses;
 mod offer;
+mod promise;
 mod request;
 
 pub(crate) use excuses::excuses;
@@ -48,24 +49,12 @@ pub(crate) fn decide(context: Context<'_>) -> Option<Label> {
         Label::Offer
     } else if choice::lists_alternatives(context.this) {
         return Some(Label::Finished);
-    } else if picks_next_step(context) {
+    } else if promise::is_made(context) {
         Label::Promise
     } else {
         plain_opening(context)?
     };
     (!excuses(context, label)).then_some(label)
-}
-
-/// "I would take the cache next, since it is the slowest part."
-fn picks_next_step(context: Context<'_>) -> bool {
-    let this = context.this;
-    let ends_on_next = this.tokens.array_windows().any(|[word, mark]| {
-        word.is("next") && mark.is_any(&["$", ",", ":", "-", "because", "since"])
-    });
-    this.opens_with(&["i", "would"])
-        && ends_on_next
-        && !this.cues.any(&[You, Outward, Remote])
-        && context.is_last()
 }
 
 /// A qualified opening is left to the model.

@@ -1,7 +1,8 @@
 //! Recognises the usual ways of offering work and of asking for a go-ahead.
 
-use super::request::{Frame, Request, is_local};
+use super::request::{Frame, Request, YESES, is_local};
 use crate::cues::Cue::*;
+use crate::cues::Cues;
 use crate::sentences::Place;
 use crate::statement::Context;
 use crate::tokens::Token;
@@ -31,6 +32,7 @@ pub(super) fn is_made(context: Context<'_>, request: Option<&Request>) -> bool {
         || stops_for_yes(context)
         || stands_ready(context)
         || invites_order(context)
+        || dictates_yes(context)
 }
 
 /// "Want me to add tests?", "I can add tests if you like."
@@ -123,9 +125,27 @@ fn invites_order(context: Context<'_>) -> bool {
         && is_prominent(context)
 }
 
-/// In running text, and close to the end.
+/// "Reply yes to start on the plan."
+fn dictates_yes(context: Context<'_>) -> bool {
+    let this = context.this;
+    let [_, reply, yes, to, verb, rest @ ..] = &this.tokens[..] else { return false };
+    let is_outward = |cues: Cues| cues.any(&[Outward, Remote]);
+    reply.is_any(&["reply", "say"])
+        && yes.is_any(&YESES)
+        && to.is("to")
+        && (is_agents_work(verb) || verb.is("run"))
+        && !rest.iter().any(|token| is_outward(token.cues))
+        && !is_outward(context.cues_before(1))
+        && is_prominent(context)
+}
+
+/// Close to the end, in running text or closing a list.
 fn is_prominent(context: Context<'_>) -> bool {
-    context.this.place == Place::Text && context.later_words() <= MOST_LATER_WORDS
+    match context.this.place {
+        Place::Text => context.later_words() <= MOST_LATER_WORDS,
+        Place::ListItem => context.after.is_empty(),
+        Place::Heading | Place::TableRow => false,
+    }
 }
 
 fn is_asked(context: Context<'_>, request: &Request) -> bool {

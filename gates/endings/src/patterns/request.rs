@@ -12,6 +12,9 @@ const LOCAL_VERBS: [&str; 19] = [
     "write",
 ];
 
+/// What the user is told to answer: "Reply yes".
+pub(super) const YESES: [&str; 6] = ["approve", "approved", "go", "ok", "proceed", "yes"];
+
 /// Words that may stand between a frame and its verb.
 const BEFORE_VERB: [&str; 9] =
     ["to", "also", "now", "next", "then", "quickly", "immediately", "help", "you"];
