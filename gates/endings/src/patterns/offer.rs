@@ -4,7 +4,7 @@ use super::request::{Frame, Request, YESES, is_local};
 use crate::cues::Cue::*;
 use crate::cues::Cues;
 use crate::sentences::Place;
-use crate::statement::Context;
+use crate::statement::{Context, Statement};
 use crate::tokens::Token;
 
 /// Verbs that propose talk or restraint, not work.
@@ -173,7 +173,9 @@ fn is_stated(context: Context<'_>, request: &Request) -> bool {
         Frame::Willing => {
             request.verb().is_some_and(|verb| is_agents_work(verb) || verb.cues.has(Work))
         }
-        Frame::Able => needs_only_a_yes && !request.is_subordinate(),
+        Frame::Able => {
+            (needs_only_a_yes || could_start(this, request)) && !request.is_subordinate()
+        }
     };
     is_offered
         && is_prominent(context)
@@ -181,11 +183,18 @@ fn is_stated(context: Context<'_>, request: &Request) -> bool {
         && !is_second_thought(context, request)
 }
 
+/// "I can write the migrations now", unlike "I can reproduce it now".
+fn could_start(this: &Statement<'_>, request: &Request) -> bool {
+    this.opens_with(&["i", "can"])
+        && request.verb().is_some_and(is_local)
+        && this.says_any(&["now", "next"])
+}
+
 /// "Want to start?" is the agent's work, but "Want to try it?" is the user's.
 fn is_agents_work(verb: &Token) -> bool {
     is_local(verb)
         || verb.cues.any(&[Proceed, Commit])
-        || verb.is_any(&["apply", "build", "create", "move"])
+        || verb.is_any(&["apply", "build", "create", "move", "pick"])
 }
 
 /// "X or Y?" with a trade-off, unlike two jobs of which either would do.
