@@ -16,7 +16,7 @@ const SHORT_TEXT: usize = 200;
 pub fn line(event: Option<&Event>, payload: &str, secrets: &Secrets, max_text: usize) -> String {
     let room = max_text.saturating_mul(8).max(ROOM);
     let mut limits = [max_text, SHORT_TEXT].into_iter().filter(|_| event.is_some());
-    let as_one_text = || scrub::quoted(&scrub::cut(&secrets.mask(payload), max_text));
+    let as_one_text = || scrub::string(payload, secrets, max_text);
     let payload = limits.find_map(|limit| scrub::json(payload, secrets, limit, room));
     let payload = payload.unwrap_or_else(as_one_text);
     let time = jiff::Timestamp::now();

@@ -7,6 +7,9 @@ use shared::json::Text;
 
 use super::secrets::{self, MASK, Secrets};
 
+/// So much beyond each kept end is searched too, for a secret that the cut would split.
+const MARGIN: usize = 64 << 10;
+
 /// `json` on one line, with each string masked and cut to about `max_text` bytes. `None`
 /// if that comes to more than `room` bytes.
 pub fn json(json: &str, secrets: &Secrets, max_text: usize, room: usize) -> Option<String> {
@@ -18,7 +21,7 @@ pub fn json(json: &str, secrets: &Secrets, max_text: usize, room: usize) -> Opti
         }
         clean.extend(between.split(['\r', '\n']));
         let text = serde_json::from_str(literal).map_or(literal.into(), |Text(text)| text);
-        clean += &quoted(&cut(&secrets.mask(&text), max_text));
+        clean += &string(&text, secrets, max_text);
         rest = tail;
         if let Some(value) = tail.trim_start().strip_prefix(':')
             && secrets::is_secret_name(&text)
@@ -47,17 +50,32 @@ fn after_telling_value(json: &str) -> Option<&str> {
     (!["null", "true", "false", "\"\""].contains(&value.trim())).then_some(after)
 }
 
-/// The start and the end of a long text, where a command's purpose and its result stand.
-pub fn cut(text: &str, limit: usize) -> Cow<'_, str> {
+/// `text` masked, as a JSON string. Of a long one it keeps the start and the end, where a
+/// command's purpose and its result stand.
+pub fn string(text: &str, secrets: &Secrets, limit: usize) -> String {
+    let (head, unread, tail) = ends(text, limit.saturating_add(2 * MARGIN));
+    let read = if unread == 0 { Cow::from(text) } else { [head, "\n", tail].concat().into() };
+    let masked = secrets.mask(&read);
+    match ends(&masked, limit) {
+        (_, 0, _) => quoted(&masked),
+        (head, cut, tail) => {
+            let cut = cut + text.len() - read.len();
+            quoted(&format!("{head}[… {cut} bytes cut …]{tail}"))
+        }
+    }
+}
+
+/// The two ends of `text` that come to about `limit` bytes, and the length of what lies between.
+fn ends(text: &str, limit: usize) -> (&str, usize, &str) {
     if text.len() <= limit {
-        return text.into();
+        return (text, 0, "");
     }
     let (head, tail) =
         (text.floor_char_boundary(limit / 2), text.ceil_char_boundary(text.len() - limit / 2));
-    format!("{}[… {} bytes cut …]{}", &text[..head], tail - head, &text[tail..]).into()
+    (&text[..head], tail - head, &text[tail..])
 }
 
-pub fn quoted(text: &str) -> String {
+fn quoted(text: &str) -> String {
     serde_json::to_string(text).unwrap_or_default()
 }
 
@@ -98,6 +116,14 @@ mod tests {
         let text = format!("é ghp_{} {}", "a1".repeat(18), "é".repeat(50));
         let clean = scrubbed(&json!([text]).to_string(), 26);
         assert_eq!(clean[0], "é [masked] [… 88 bytes cut …]éééééé");
+    }
+
+    #[test]
+    fn a_secret_at_either_cut_of_a_huge_text_is_masked() {
+        let token = format!(" ghp_{} ", "a1".repeat(18));
+        let text = format!("start{token}{}{token}end", "x".repeat(1 << 20));
+        let clean = scrubbed(&json!([text]).to_string(), 30);
+        assert_eq!(clean[0], "start [masked] [… 1048574 bytes cut …]xx [masked] end");
     }
 
     #[test]

@@ -91,6 +91,10 @@ impl<'de> Visitor<'de> for Fields {
             if fields.len() == MAX_FIELDS {
                 return Err(A::Error::custom(format_args!("more than {MAX_FIELDS} keys")));
             }
+            // Most objects are either tiny or a whole record.
+            if fields.len() == 4 {
+                fields.reserve(20);
+            }
             fields.push((key, value));
         }
         Ok(Object(fields))
