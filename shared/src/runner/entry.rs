@@ -7,18 +7,18 @@ use std::ffi::c_int;
 use std::process::ExitCode;
 
 /// Declares the `main` of a hook. Its file starts with
-/// `#![cfg_attr(all(target_env = "gnu", not(test)), no_main)]`: with musl, a program that skips
+/// `#![cfg_attr(all(unix, target_env = "gnu", not(test)), no_main)]`: with musl, a program that skips
 /// Rust's start-up cannot see its arguments.
 #[macro_export]
 macro_rules! hook_main {
     ($run:expr) => {
-        #[cfg(all(target_env = "gnu", not(test)))]
+        #[cfg(all(unix, target_env = "gnu", not(test)))]
         #[unsafe(no_mangle)]
         extern "C" fn main() -> std::ffi::c_int {
             $crate::runner::start(|| $run)
         }
 
-        #[cfg(not(all(target_env = "gnu", not(test))))]
+        #[cfg(not(all(unix, target_env = "gnu", not(test))))]
         fn main() -> std::process::ExitCode {
             $run
         }
