@@ -6,9 +6,8 @@
 use std::ffi::c_int;
 use std::process::ExitCode;
 
-/// Declares the `main` of a hook. Its file starts with
-/// `#![cfg_attr(all(unix, target_env = "gnu", not(test)), no_main)]`: with musl, a program that skips
-/// Rust's start-up cannot see its arguments.
+/// Declares the `main` of a hook, whose file sets `no_main` under the same condition. With musl, a
+/// program that skips Rust's start-up cannot see its arguments.
 #[macro_export]
 macro_rules! hook_main {
     ($run:expr) => {
