@@ -87,12 +87,15 @@ pub(crate) fn spans(message: &str) -> Vec<Span<'_>> {
 /// Leaves off the list of links that follows an answer based on a web search.
 fn without_sources(message: &str) -> &str {
     let from = message.ceil_char_boundary(message.len().saturating_sub(LONGEST_SOURCES));
-    let Some(at) = message[from..].rfind("Sources:") else { return message };
+    // Searching bytes takes less code than searching a `str`.
+    let find =
+        |text: &str, mark: &[u8]| text.as_bytes().windows(mark.len()).rposition(|it| it == mark);
+    let Some(at) = find(&message[from..], b"Sources:") else { return message };
     let (answer, sources) = message.split_at(from + at);
     let answer = answer.trim_end_matches(['*', '#', ' ']);
     let is_link = |line: &str| {
         after_list_marker(line.trim_start()).is_some_and(|item| item.trim_start().starts_with('['))
-            && line.contains("](http")
+            && find(line, b"](http").is_some()
     };
     let mut links = sources.lines().skip(1).filter(|line| !line.trim().is_empty()).peekable();
     let is_list = answer.ends_with('\n') && links.peek().is_some() && links.all(is_link);

@@ -57,7 +57,7 @@ fn names_sequel(context: Context<'_>) -> bool {
         && !this.cues.any(&[Outward, Remote])
         && !rest.any(|it| {
             it.is_question()
-                || it.cues.any(&[UserActs, Obstacle, Instructed, NotMine])
+                || it.cues.any(&[UserActs, Obstacle, Instructed, NotMine, Omitted])
                 || it.tokens.array_windows().any(gives_command)
                 || it.says_any(&["need", "needs", "yours"])
         })
