@@ -1,6 +1,9 @@
 //! Claude Code's transcripts: `projects/<project>/<session>.jsonl`, and a file for each subagent.
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 use crate::host::Host;
 use crate::host::reader::{self, Reader, has};
@@ -26,17 +29,20 @@ const INSERTS: [&str; 4] =
 /// How the user records start that nobody typed, and that carry no flag to say so.
 const UNTYPED: [&str; 4] = ["<local-command-", "<bash-std", "<task-notification", "<teammate-"];
 const STOP_FEEDBACK: [&str; 2] = ["Stop hook feedback:", "SubagentStop hook feedback:"];
+// Built once: for a short line, building a finder costs more than using it.
+static RESULT: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#""tool_result""#));
 /// An error, or work that goes on in the background.
-const NOTABLE_RESULTS: [&str; 4] =
-    [r#"_error":true"#, r#"_error": true"#, r#"askId""#, r#""async_launched""#];
+static NOTABLE_RESULTS: LazyLock<[Finder; 4]> = LazyLock::new(|| {
+    [r#"_error":true"#, r#"_error": true"#, r#"askId""#, r#""async_launched""#].map(Finder::new)
+});
 const ACTIVITY: [&str; 3] = [r#""message""#, "queued_command", "stop_hook_summary"];
 
 fn may_hold(line: &[u8], topic: Topic) -> bool {
-    let is_result = has(line, r#""tool_result""#);
+    let is_result = RESULT.find(line).is_some();
     match topic {
         Topic::Outputs => is_result,
         Topic::HumanWords => !is_result && (has(line, r#""user""#) || has(line, "queued_command")),
-        Topic::Activity if is_result => NOTABLE_RESULTS.iter().any(|sign| has(line, sign)),
+        Topic::Activity if is_result => NOTABLE_RESULTS.iter().any(|it| it.find(line).is_some()),
         Topic::Activity => ACTIVITY.iter().any(|sign| has(line, sign)),
     }
 }
