@@ -53,13 +53,14 @@ struct Options {
 }
 
 fn main() -> ExitCode {
-    run(&Options::parse()).unwrap_or_else(|error| {
+    if let Err(error) = run(&Options::parse()) {
         eprintln!("error: {error}");
-        ExitCode::FAILURE
-    })
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
 }
 
-fn run(options: &Options) -> Result<ExitCode, String> {
+fn run(options: &Options) -> Result<(), String> {
     let cases: Vec<Case> = cases::all()
         .into_iter()
         .filter(|case| {
@@ -71,7 +72,7 @@ fn run(options: &Options) -> Result<ExitCode, String> {
     }
     if options.list {
         cases.iter().for_each(|case| println!("{}", case.name));
-        return Ok(ExitCode::SUCCESS);
+        return Ok(());
     }
 
     let this = env::current_exe().map_err(|error| error.to_string())?;
@@ -119,7 +120,7 @@ fn run(options: &Options) -> Result<ExitCode, String> {
         fs::write(&file, report::chart(&rows))
             .map_err(|error| format!("{}: {error}", file.display()))?;
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 fn existing(path: &PathBuf) -> Result<PathBuf, String> {

@@ -82,6 +82,7 @@ fn substitutions(text: &str) -> usize {
     openers.filter(|&at| text[..at].ends_with(['$', '<', '>', '='])).count()
 }
 
+/// An upper bound, which spares most commands the split into words.
 fn may_have_many_prefixes(text: &str) -> bool {
     let count = |sign| memchr::memmem::find_iter(text.as_bytes(), sign).count();
     count(")") + count("time") + count("coproc") > FEW_PREFIXES
